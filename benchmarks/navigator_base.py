@@ -16,8 +16,7 @@ from neat_navigator.agent import CHAMPION, Agent
 from neat_navigator.language import SENTENCES
 from neat_navigator.pilot import Pilot
 from neat_navigator.world import OBJECTS
-from qtc_perception.frames import Pose
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Pose, Snapshot
 
 RUNS, TICK = 240, 0.05
 # The wheels' time constant and the poses' delay, in seconds, and the poses' noise in metres.

@@ -7,6 +7,7 @@ from typing import NamedTuple, Self
 import numpy as np
 import yaml
 from scipy.spatial.transform import Rotation
+from transforms3d.quaternions import qmult, rotate_vector
 
 from grounding_base.errors import GroundingError
 from grounding_base.files import replacing
@@ -47,9 +48,15 @@ class Calibration(NamedTuple):
         try:
             saved = yaml.safe_load(path.read_bytes())
             (x, y, z), (w, i, j, k) = (map(float, saved[key]) for key in ("xyz", "wxyz"))
+            if not (math.isfinite(x + y + z) and abs(math.hypot(w, i, j, k) - 1) < 1e-3):
+                raise ValueError
             return cls(saved["frame"], Pose((x, y, z), (w, i, j, k)), float(saved["residual"]))
         except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError) as error:
             raise GroundingError(f"{path} holds no calibration; run the calibrate node") from error
+
+    def in_base(self, pose: Pose) -> Pose:
+        shift, turn = self.pose
+        return Pose(rotate_vector(pose.position, turn) + shift, qmult(turn, pose.orientation))
 
     def save(self, path: Path) -> None:
         xyz, wxyz = map(list, self.pose)

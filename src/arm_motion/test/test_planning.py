@@ -12,7 +12,7 @@ from arm_motion.robot import SHIPPED, Box, Robot
 from arm_motion.scene import Body
 from arm_motion.watchdog import Watchdog, says_stop
 from grounding_base.errors import GroundingError, MotionError
-from qtc_perception.frames import IDENTITY, Transform
+from qtc_perception.frames import IDENTITY
 
 PANDA, XARM = Robot.load("panda"), Robot.load("xarm6")
 # Without its forearm's roll, the xArm has the five joints of a hobby arm.
@@ -92,7 +92,7 @@ def test_calibration_recovers_the_transform_and_reports_its_residual(tmp_path):
     Calibration.fit("camera", tracked, random.normal(touched, 0.001)).save(tmp_path / "c.yaml")
     fit = Calibration.load(tmp_path / "c.yaml")
     assert 0.0005 < fit.residual < 0.003
-    placed = Transform(fit.pose)(IDENTITY._replace(position=tracked[0]))
+    placed = fit.in_base(IDENTITY._replace(position=tracked[0]))
     assert placed.position == pytest.approx(touched[0], abs=0.003)
     with pytest.raises(GroundingError, match="residual"):
         Calibration.fit("camera", tracked * 1000, touched)

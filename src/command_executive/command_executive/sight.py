@@ -2,6 +2,7 @@
 
 import time
 from collections import defaultdict, deque
+from collections.abc import Callable
 
 import numpy as np
 
@@ -9,8 +10,7 @@ from arm_motion.calibration import Calibration
 from arm_motion.robot import Robot
 from arm_motion.scene import Body, Scene
 from grounding_base.errors import MotionError
-from qtc_perception.frames import IDENTITY, Transform
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Pose, Snapshot
 
 # Seconds of poses whose median is taken, against jitter. An object unseen for as long is hidden.
 WINDOW = 0.5
@@ -50,9 +50,9 @@ class Sight:
             for name, bodies in sightings.items()
         }
 
-    def _to_base(self, frame: str) -> Transform:
+    def _to_base(self, frame: str) -> Callable[[Pose], Pose]:
         if frame == self._robot.base:
-            return Transform(IDENTITY)
+            return lambda pose: pose
         if self._calibration is None or self._calibration.frame != frame:
             raise MotionError(f"nothing ties the frame {frame} to my base; calibrate me first")
-        return Transform(self._calibration.pose)
+        return self._calibration.in_base

@@ -15,8 +15,8 @@ from arm_motion.timing import Trajectory
 from command_executive.executive import Executive, Outcome
 from coordinator.model import Model
 from grounding_base.errors import MotionError
+from qtc_perception.frames import Snapshot
 from qtc_perception.history import History
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Episode, Floats, Track
 from tabletop_sim.controllers import accepted
 from tabletop_sim.table import RATE, Table

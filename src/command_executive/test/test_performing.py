@@ -13,8 +13,7 @@ from command_executive.sight import Sight
 from command_executive.simulated import SimulatedArm, Simulation
 from coordinator.model import Model
 from grounding_base.errors import LessonError, MotionError
-from qtc_perception.frames import IDENTITY
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import IDENTITY, Snapshot
 from qtc_perception.tracks import Episode, Track
 from sim_tutor.table import COMMANDS, demonstrate, scenes
 

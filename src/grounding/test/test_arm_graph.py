@@ -26,8 +26,7 @@ from arm_motion.planning import Planner
 from arm_motion.robot import SHIPPED, Robot
 from grounding_base.node import LATCHED
 from qtc_perception.conversions import SnapshotWriter
-from qtc_perception.frames import IDENTITY
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import IDENTITY, Snapshot
 from sim_tutor.table import demonstrate
 
 ONTO = "put the red block on the blue block"

@@ -14,8 +14,7 @@ from neat_navigator.errors import CommandError
 from neat_navigator.language import NAMES, task_of
 from neat_navigator.navigation import lay_out, verdict
 from neat_navigator.world import OBJECTS, RADIUS, REACH, REACHED, STRIDE, TASKS, YAW
-from qtc_perception.frames import Pose
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.tracks import Floats
 
 # A real base starts anywhere in the arena and is slow to turn, so it gets this many lifetimes.

@@ -6,8 +6,7 @@ import pytest
 from neat_navigator.agent import CHAMPION, Agent
 from neat_navigator.errors import CommandError
 from neat_navigator.pilot import Pilot
-from qtc_perception.frames import IDENTITY, Pose
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import IDENTITY, Pose, Snapshot
 
 ORDER = "go from the red square to the blue triangle"
 PLACES = {"red_square": 5 + 2j, "blue_triangle": 3.5 - 1j}

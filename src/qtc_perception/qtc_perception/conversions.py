@@ -7,8 +7,7 @@ from grounding_msgs import msg
 from grounding_base.conversions import doubles, time_message
 from grounding_base.errors import RecordingError
 from grounding_base.stamps import seconds_of
-from qtc_perception.frames import Pose
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.tracks import Episode, Track
 
 

@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 
 from qtc_perception.compiled import compiled
+from qtc_perception.frames import Snapshot
 from qtc_perception.stirring import ADVANCED, COLUMNS, LAG, SEEN, SET_OFF, SLOWEST, STIRRED, stirs
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Episode, Floats, Ints, Track
 
 # Seconds added at both ends, for a start and a finish too slow to notice.

@@ -6,8 +6,8 @@ from bisect import bisect_left, bisect_right
 
 import numpy as np
 
-from qtc_perception.tracker import Snapshot
-from qtc_perception.tracks import Track
+from qtc_perception.frames import Snapshot
+from qtc_perception.tracks import Floats, Track
 
 
 class History:
@@ -23,6 +23,12 @@ class History:
             if not times or snapshot.time > times[-1]:
                 times.append(snapshot.time)
                 positions.extend(pose.position)
+
+    def extend(self, name: str, times: Floats, positions: Floats) -> None:
+        """One object's later samples, (n,) and (n, 3)."""
+        kept = self._samples.setdefault(name, (array("d"), array("d")))
+        for own, more in zip(kept, (times, positions), strict=True):
+            own.frombytes(more.tobytes())
 
     def drop_before(self, time: float) -> None:
         for name, (times, positions) in list(self._samples.items()):

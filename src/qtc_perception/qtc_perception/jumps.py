@@ -1,59 +1,48 @@
 """Drops the single samples in which a marker jumps and comes back."""
 
 import math
-from collections.abc import Sequence
-from typing import NamedTuple
+from typing import Any
 
-from qtc_perception.frames import Pose
+from qtc_perception.compiled import compiled
+from qtc_perception.readings import Rows
 
 # Samples further apart than this, in seconds, say too little about each other.
 LONGEST_STEP = 0.15
+# The rows that are held of an object. One whose time is NaN is absent.
+BEFORE, LAST, SUSPECT = range(HELD := 3)
 
 
-class Sample(NamedTuple):
-    time: float
-    pose: Pose
+@compiled
+def let_pass(held: Rows, sample: Any, jump: float, out: Rows, count: int) -> int:
+    """Add the samples that can now be trusted to the `count` in `out`, and give the new count.
+
+    A sample on course passes at once. One that is `jump` metres off waits for the next.
+    """
+    suspect = held[SUSPECT]
+    if math.isnan(suspect["time"]):
+        if _off_course(held, sample, jump, 0.0) > jump:
+            held[SUSPECT] = sample
+            return count
+    elif 2 * _off_course(held, sample, jump, math.inf) >= _off_course(held, suspect, jump, 0.0):
+        held[BEFORE] = held[LAST]
+        out[count] = held[LAST] = suspect
+        count += 1
+    suspect["time"] = math.nan
+    held[BEFORE] = held[LAST]
+    out[count] = held[LAST] = sample
+    return count + 1
 
 
-class JumpFilter:
-    """For one object. A sample on course passes at once; a suspect one waits for the next."""
-
-    def __init__(self, jump: float) -> None:
-        self._jump = jump
-        self._before: Sample | None = None
-        self._last: Sample | None = None
-        self._suspect: Sample | None = None
-
-    def push(self, sample: Sample) -> list[Sample]:
-        """The samples that can now be trusted."""
-        suspect, self._suspect = self._suspect, None
-        if suspect is None:
-            if self._off_course(sample) > self._jump:
-                self._suspect = sample
-                return []
-            passed = [sample]
-        elif 2 * self._off_course(sample, math.inf) < self._off_course(suspect):
-            passed = [sample]
-        else:
-            passed = [suspect, sample]
-        for one in passed:
-            self._before, self._last = self._last, one
-        return passed
-
-    def flush(self) -> list[Sample]:
-        """A suspect sample that nothing came after."""
-        suspect, self._suspect = self._suspect, None
-        return [suspect] if suspect else []
-
-    def _off_course(self, sample: Sample, unknown: float = 0.0) -> float:
-        """Metres from where the object would be had it gone on, or had it stopped."""
-        before, last = self._before, self._last
-        if last is None or sample.time - last.time > LONGEST_STEP:
-            return unknown
-        here: Sequence[float] = last.pose.position
-        stopped = math.dist(sample.pose.position, here)
-        if before is None or stopped < self._jump / 4:
-            return stopped
-        steps = (sample.time - last.time) / (last.time - before.time)
-        ahead = [b + steps * (b - a) for a, b in zip(before.pose.position, here, strict=True)]
-        return min(stopped, math.dist(sample.pose.position, ahead))
+@compiled
+def _off_course(held: Rows, sample: Any, jump: float, unknown: float) -> float:
+    """Metres from where the object would be had it gone on, or had it stopped."""
+    before, last = held[BEFORE], held[LAST]
+    if not sample["time"] - last["time"] <= LONGEST_STEP:
+        return unknown
+    steps = (sample["time"] - last["time"]) / (last["time"] - before["time"])
+    stopped = gone_on = 0.0
+    for axis in range(3):
+        step = sample["pose"][axis] - last["pose"][axis]
+        stopped += step**2
+        gone_on += (step - steps * (last["pose"][axis] - before["pose"][axis])) ** 2
+    return math.sqrt(gone_on if (jump / 4) ** 2 <= stopped and gone_on < stopped else stopped)

@@ -5,9 +5,9 @@ from grounding_msgs.msg import Relations, TrackedObjects
 from grounding_base.errors import GroundingError
 from grounding_base.node import Shell, run
 from qtc_perception.conversions import snapshot_from
+from qtc_perception.frames import Snapshot
 from qtc_perception.qtc import Variant
 from qtc_perception.scene_relations import SceneRelations
-from qtc_perception.tracker import Snapshot
 
 
 class QtcNode(Shell):

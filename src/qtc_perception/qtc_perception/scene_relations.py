@@ -6,8 +6,8 @@ import numpy as np
 
 from qtc_perception.compiled import compiled
 from qtc_perception.dead_band import follow
+from qtc_perception.frames import Snapshot
 from qtc_perception.qtc import TOLERANCE, Variant, compress, constraints
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Floats, Ints
 
 

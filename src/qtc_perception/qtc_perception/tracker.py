@@ -1,113 +1,123 @@
 """From a tracker's readings to clean object poses in one world frame, live or from a bag."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
-from functools import cache
-from typing import NamedTuple
+from collections.abc import Iterable
 
-from grounding_base.limits import HIGHEST_RATE
-from qtc_perception.frames import FrameTree, Pose, Reading, Transform, inverse
-from qtc_perception.jumps import JumpFilter, Sample
+import numpy as np
+
+from qtc_perception.frame_tree import HISTORY, NO_FRAME, Placement, Tree, in_root
+from qtc_perception.frames import Pose, Snapshot
+from qtc_perception.jumps import HELD, SUSPECT
+from qtc_perception.placing import FRAME, PINNED, TIMELINE, WORLD, State, place
+from qtc_perception.readings import ROW, Readings, Rows
 from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.tracks import Ints
 
-# A stamp that goes back further than this, in seconds, is a new start and not a late message.
-REWIND = 0.5
-
-
-class Snapshot(NamedTuple):
-    """The objects seen at one time. `timeline` changes when earlier poses no longer apply."""
-
-    time: float
-    poses: dict[str, Pose]
-    timeline: int = 0
-    stale: Sequence[str] = ()
+ABSENT = np.array((0, NO_FRAME, NO_FRAME, np.nan, np.zeros(7)), ROW)
 
 
 class Tracker:
     def __init__(self, config: TrackerConfig, timeline: int = 0) -> None:
-        self.config, self.timeline = config, timeline
-        self.world = config.world
-        self.tree = FrameTree()
-        self.tree.static = {reading.frame: reading for reading in config.static}
-        self.last_seen: dict[str, float] = {}
-        self.unplaced: set[str] = set()  # objects with no transform to the world
-        self.too_fast: set[str] = set()  # frames whose readings were thinned
-        self._upright = Transform(config.upright)
-        self._filters: dict[str, JumpFilter] = defaultdict(lambda: JumpFilter(config.jump))
-        self._is_object = cache(config.lists)
+        self.config = config
+        self._numbers: dict[str, int] = {}
+        self._names: list[str] = []
+        self._upright: Placement = tuple(np.concatenate(config.upright, dtype=float).tolist())
+        self._state = State(*self._blank([]), np.array([timeline, NO_FRAME, False]))
+        self._named = self._numbered(config.objects)
+        self.fix(Readings.of(()))
+        if config.world:
+            self.pin(config.world)
+
+    @property
+    def timeline(self) -> int:
+        """It changes when earlier poses no longer apply."""
+        return int(self._state.course[TIMELINE])
+
+    @property
+    def world(self) -> str:
+        """Empty until it is known."""
+        return "" if (world := self._state.course[WORLD]) == NO_FRAME else self._names[int(world)]
 
     @property
     def frame(self) -> str:
         """The frame of the poses that come out."""
         return self.world if self.config.up == "z" else f"{self.world}_upright"
 
-    def fix(self, readings: Iterable[Reading]) -> None:
-        """Add static transforms. Those of the configuration have the last word."""
-        self.tree.static |= {reading.frame: reading for reading in (*readings, *self.config.static)}
+    @property
+    def heard(self) -> list[str]:
+        """The frames that move."""
+        return self._where(self._state.tree.counts > 0)
 
-    def feed(self, readings: Iterable[Reading]) -> list[Snapshot]:
+    @property
+    def objects(self) -> list[str]:
+        return self._where(self._state.frames["last_seen"] > -np.inf)
+
+    @property
+    def unplaced(self) -> list[str]:
+        """The objects with no transform to the world."""
+        return self._where(self._state.frames["unplaced"])
+
+    def thinned(self) -> list[str]:
+        """The frames that have come too fast since the last call."""
+        names = self._where(self._state.frames["too_fast"])
+        self._state.frames["too_fast"] = False
+        return names
+
+    def root(self, frame: str) -> str:
+        [number] = self._numbered([frame])
+        return self._names[in_root(self._state.tree, number, 0.0)[0]]
+
+    def pin(self, world: str) -> None:
+        self._state.course[[WORLD, PINNED]] = *self._numbered([world]), True
+
+    def fix(self, static: Readings) -> None:
+        """Add static transforms. Those of the configuration have the last word."""
+        for names, rows in (static, Readings.of(self.config.static)):
+            numbers, rows = self._numbered(names), rows.copy()
+            rows["frame"], rows["parent"] = numbers[rows["frame"]], numbers[rows["parent"]]
+            self._state.tree.static[rows["frame"]] = rows
+
+    def track(self, readings: Readings) -> Readings:
+        """The objects' poses in the world, from any number of messages, which are used up."""
+        numbers, rows = self._numbered(readings.names), readings.rows
+        messages = rows["message"][-1] - rows["message"][0] + 1 if len(rows) else 0
+        out = np.empty(len(rows) + len(self._names) + messages * len(self._named), ROW)
+        count = place(self._state, rows, numbers, self._named, self._upright, self.config.jump, out)
+        return Readings(self._names, out[:count])
+
+    def feed(self, readings: Readings) -> list[Snapshot]:
         """Take in one message's readings."""
-        fresh = [reading for reading in readings if self._note(reading)]
-        if not fresh:
-            return []
-        latest = max(reading.time for reading in fresh)
-        # An object that is only static, such as a bowl that never moves, must be listed by name.
-        fixed = [self.tree.static.get(n) for n in self.config.objects if n not in self.tree.moving]
-        fresh += [edge._replace(time=latest) for edge in fixed if edge]
+        names, rows = self.track(readings)
         moments: dict[float, dict[str, Pose]] = defaultdict(dict)
-        to_world: dict[tuple[str, float], Transform | None] = {}
-        for frame, parent, time, pose in fresh:
-            if not self._is_object(frame) or frame == self.world:
-                continue
-            if (parent, time) not in to_world:
-                to_world[parent, time] = self._to_world(parent, time, moments)
-            if (transform := to_world[parent, time]) is None:
-                self.unplaced.add(frame)
-            elif time > self.last_seen.get(frame, -1.0):
-                self.unplaced.discard(frame)
-                self.last_seen[frame] = time
-                for sample in self._filters[frame].push(Sample(time, transform(pose))):
-                    moments[sample.time][frame] = sample.pose
-        stale = [name for name, seen in self.last_seen.items() if latest - seen > self.config.stale]
+        columns = (rows[field].tolist() for field in ("frame", "time", "pose"))
+        for frame, time, pose in zip(*columns, strict=True):
+            moments[time][names[frame]] = Pose(tuple(pose[:3]), tuple(pose[3:]))
+        ages = max(moments, default=0.0) - self._state.frames["last_seen"]
+        stale = self._where((ages > self.config.stale) & (ages < np.inf))
         return [Snapshot(time, moments[time], self.timeline, stale) for time in sorted(moments)]
 
-    def flush(self) -> list[Snapshot]:
+    def flush(self) -> Readings:
         """At the end of a recording: the samples that still wait for the next."""
-        return [
-            Snapshot(sample.time, {name: sample.pose}, self.timeline)
-            for name, jumps in self._filters.items()
-            for sample in jumps.flush()
-        ]
+        suspects = self._state.held[:, SUSPECT]
+        return Readings(self._names, suspects[~np.isnan(suspects["time"])])
 
-    def _note(self, reading: Reading) -> bool:
-        """Whether a reading is new. Some trackers repeat the last one while a marker is hidden."""
-        history = self.tree.moving.get(reading.frame)
-        if history and reading.time <= history[-1].time:
-            if reading.time > history[-1].time - REWIND:
-                return False
-            self.tree.moving.clear()
-            self._restart()
-        elif history and reading.time < history[-1].time + 0.99 / HIGHEST_RATE:
-            self.too_fast.add(reading.frame)
-            return False
-        self.tree.add(reading)
-        return True
+    def _where(self, chosen: Rows) -> list[str]:
+        return sorted(self._names[number] for number in chosen.nonzero()[0])
 
-    def _restart(self) -> None:
-        self.timeline += 1
-        self._filters.clear()
-        self.last_seen.clear()
+    def _numbered(self, names: Iterable[str]) -> Ints:
+        known = self._numbers
+        numbers = np.array([known.setdefault(name, len(known)) for name in names], np.int64)
+        if len(known) > len(self._names):
+            tree, *rest = self._blank(list(known)[len(self._names) :])
+            old, self._names = self._state, list(known)
+            frames, held = map(np.concatenate, zip((old.frames, old.held), rest, strict=True))
+            tree = Tree(*map(np.concatenate, zip(old.tree, tree, strict=True)))
+            self._state = State(tree, frames.astype(FRAME), held, old.course)
+        return numbers
 
-    def _to_world(
-        self, parent: str, time: float, moments: dict[float, dict[str, Pose]]
-    ) -> Transform | None:
-        root, pose = self.tree.in_root(parent, time)
-        world_root, world = self.tree.in_root(self.world or root, time)
-        if not self.config.world and self.world != world_root:
-            if self.world:  # the tree has grown a new root
-                self._restart()
-                moments.clear()
-            self.world, world = world_root, self.tree.in_root(world_root, time)[1]
-        if root != world_root:
-            return None
-        return Transform(self._upright(Transform(inverse(world))(pose)))
+    def _blank(self, names: list[str]) -> tuple[Tree, Rows, Rows]:
+        frames = np.array([(-np.inf, self.config.lists(n), False, False) for n in names], FRAME)
+        static, moving, held = (
+            np.full((len(names), *more), ABSENT) for more in ((), (HISTORY,), (HELD,))
+        )
+        return Tree(static, moving, np.zeros(len(names), np.int64)), frames, held

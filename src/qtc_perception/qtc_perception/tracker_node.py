@@ -27,6 +27,7 @@ class TrackerNode(Shell):
         config = TrackerConfig.load(self.setting("config", "", "The tracker's YAML file, if any."))
         # A random start, so that listeners notice a restart too.
         self._tracker = Tracker(config, timeline=random.getrandbits(31))
+        self._tracker.feed(readings("/tf", TFMessage(), 0.0, 1.0))  # compiles now, not on a pose
         self._write = SnapshotWriter(2 if config.planar else 3)
         self._objects = self.create_publisher(TrackedObjects, "objects", 200)
         self._last_pose = time.monotonic()
@@ -61,15 +62,14 @@ class TrackerNode(Shell):
 
     def _check(self) -> tuple[str | None, dict[str, object]]:
         tracker = self._tracker
-        figures: dict[str, object] = {"world": tracker.world, "objects": sorted(tracker.last_seen)}
+        figures: dict[str, object] = {"world": tracker.world, "objects": tracker.objects}
         if tracker.unplaced:
-            names = ", ".join(sorted(tracker.unplaced))
+            names = ", ".join(tracker.unplaced)
             return (
                 f"No transform from {names} to {tracker.world}: check world, or add static.",
                 figures,
             )
-        if tracker.too_fast:
-            names, tracker.too_fast = ", ".join(sorted(tracker.too_fast)), set()
+        if names := ", ".join(tracker.thinned()):
             return f"{names}: poses less than {1000 / HIGHEST_RATE} ms apart are dropped.", figures
         if time.monotonic() - self._last_pose < PATIENCE:
             return None, figures
@@ -79,8 +79,8 @@ class TrackerNode(Shell):
         for topic, package in self._topics.items():
             if package:
                 return f"{topic} needs the package {package}: install and source it."
-        if self._tracker.tree.moving and not self._tracker.last_seen:
-            heard = ", ".join(sorted(self._tracker.tree.moving))
+        if self._tracker.heard and not self._tracker.objects:
+            heard = ", ".join(self._tracker.heard)
             return f"No frame is listed in objects. Heard: {heard}."
         if any(self.count_publishers(topic) for topic in ("/tf", *self._topics)):
             return (

@@ -1,8 +1,8 @@
 """A live stream of poses as episodes: each finished action, and the one under way."""
 
 from qtc_perception.cutting import Cutter, Span
+from qtc_perception.frames import Snapshot
 from qtc_perception.history import History
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Episode
 
 

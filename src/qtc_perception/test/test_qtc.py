@@ -5,11 +5,10 @@ import pytest
 
 from grounding_base.errors import RecordingError
 from qtc_perception.dead_band import follow, moves, steady
-from qtc_perception.frames import Pose
+from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.qtc import Variant, compress, relations, spell, states
 from qtc_perception.roles import likely_roles
 from qtc_perception.scene_relations import SceneRelations
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Episode, Pair, Roles, Track
 
 

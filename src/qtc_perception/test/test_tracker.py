@@ -7,9 +7,9 @@ import pytest
 from transforms3d.euler import euler2quat
 
 from grounding_base.errors import RecordingError
-from qtc_perception.frames import Pose, Reading
-from qtc_perception.readings import readings
-from qtc_perception.tracker import Snapshot, Tracker
+from qtc_perception.frames import Pose, Reading, Snapshot
+from qtc_perception.readings import Readings, readings
+from qtc_perception.tracker import Tracker
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.watching import Watch
 
@@ -26,14 +26,14 @@ def configured(folder, text):
 
 
 def tracked(tracker, messages, name="tag"):
-    snapshots = [s for message in messages for s in tracker.feed(message)] + tracker.flush()
+    snapshots = [s for message in messages for s in tracker.feed(Readings.of(message))]
     return np.array([s.poses[name].position for s in snapshots if name in s.poses])
 
 
 def test_a_tag_in_an_optical_frame_comes_out_in_the_world(tmp_path):
     static = "static: [{parent: table, child: camera, xyz: [0.5, 0, 1], rpy: [3.14159265, 0, 0]}]"
     tracker = Tracker(configured(tmp_path, static))
-    tracker.fix([at("optical", 0, (0, 0, 0), "camera", euler2quat(0, 0, math.pi / 2))])
+    tracker.fix(Readings.of([at("optical", 0, (0, 0, 0), "camera", euler2quat(0, 0, math.pi / 2))]))
     [position] = tracked(tracker, [[at("tag", 1, (0.1, 0, 0.9), "optical")]])
     assert (tracker.world, position) == ("table", pytest.approx([0.5, -0.1, 0.1], abs=1e-6))
 
@@ -43,15 +43,15 @@ def test_a_moving_camera_is_interpolated_to_the_tags_stamp():
     tracker = Tracker(TrackerConfig(objects=("tag*",)))
     [position] = tracked(tracker, [*camera, [at("tag", 1.5, (1, 0, 0), "camera")]])
     assert position == pytest.approx([0.5, 1, 0])
-    assert list(tracker.last_seen) == ["tag"]
+    assert tracker.objects == ["tag"]
 
 
 def test_the_world_need_not_be_the_root():
     tracker = Tracker(TrackerConfig(world="base"))
-    tracker.fix([at("base", 0, (1, 0, 0), turn=euler2quat(0, 0, math.pi / 2))])
+    tracker.fix(Readings.of([at("base", 0, (1, 0, 0), turn=euler2quat(0, 0, math.pi / 2))]))
     assert tracked(tracker, [[at("tag", 1, (1, 2, 0))]])[0] == pytest.approx([2, 0, 0])
-    assert tracker.feed([at("stray", 1, (0, 0, 0), "elsewhere")]) == []
-    assert tracker.unplaced == {"stray"}
+    assert tracker.feed(Readings.of([at("stray", 1, (0, 0, 0), "elsewhere")])) == []
+    assert tracker.unplaced == ["stray"]
 
 
 @pytest.mark.parametrize("up", ["x", "-x", "y", "-y", "z", "-z"])
@@ -68,13 +68,13 @@ def pose_message(position, xyzw, sec=5):
 
 
 def test_messages_in_millimetres_with_ros_quaternions():
-    [reading] = readings("/mug/pose", pose_message((100, 0, 0), (0, 0, 1, 0), sec=0), 7.0, 0.001)
-    assert reading == at("mug", 7.0, (0.1, 0, 0), "mocap", (0, 0, 0, 1))
+    names, [row] = readings("/mug/pose", pose_message((100, 0, 0), (0, 0, 2, 0), sec=0), 7.0, 0.001)
+    assert (names, row["time"], list(row["pose"])) == (["mug", "mocap"], 7, [0.1, 0, 0, 0, 0, 0, 1])
 
 
 @pytest.mark.parametrize("hidden", [((0, 0, 0), (0, 0, 0, 0)), ((math.nan, 0, 0), (0, 0, 0, 1))])
 def test_a_hidden_body_is_not_at_the_origin(hidden):
-    assert readings("/mug/pose", pose_message(*hidden), 0.0, 1.0) == []
+    assert not len(readings("/mug/pose", pose_message(*hidden), 0.0, 1.0).rows)
 
 
 @pytest.mark.parametrize("speed", [0.0, 0.3, 1.5])
@@ -90,11 +90,11 @@ def test_one_frame_jumps_go_and_real_motion_stays(speed):
 
 def test_stale_objects_repeats_and_time_jumping_back():
     tracker = Tracker(TrackerConfig())
-    [first] = tracker.feed([at("a", 10, (0, 0, 0)), at("b", 10, (1, 0, 0))])
-    [later] = tracker.feed([at("a", 12, (0, 0, 0)), at("b", 10, (1, 0, 0))])
+    [first] = tracker.feed(Readings.of([at("a", 10, (0, 0, 0)), at("b", 10, (1, 0, 0))]))
+    [later] = tracker.feed(Readings.of([at("a", 12, (0, 0, 0)), at("b", 10, (1, 0, 0))]))
     assert (list(later.poses), later.stale, later.timeline) == (["a"], ["b"], first.timeline)
-    assert tracker.feed([at("a", 11.9, (0, 0, 0))]) == []
-    [looped] = tracker.feed([at("a", 1, (5, 0, 0))])
+    assert tracker.feed(Readings.of([at("a", 11.9, (0, 0, 0))])) == []
+    [looped] = tracker.feed(Readings.of([at("a", 1, (5, 0, 0))]))
     assert (looped.time, looped.stale, looped.timeline) == (1, [], first.timeline + 1)
 
 
@@ -130,5 +130,25 @@ def test_a_stream_is_cut_at_rests_but_not_at_pauses_or_fiddling():
 def test_poses_above_the_highest_rate_are_thinned_and_reported():
     tracker = Tracker(TrackerConfig())
     flood = [Reading("mug", "world", 1 + i / 20_000, Pose((0, 0, 0), UPRIGHT)) for i in range(2000)]
-    assert sum(len(tracker.feed([reading])) for reading in flood) == 200
-    assert tracker.too_fast == {"mug"}
+    assert sum(len(tracker.feed(Readings.of([reading]))) for reading in flood) == 200
+    assert (tracker.thinned(), tracker.thinned()) == (["mug"], [])
+
+
+@pytest.mark.parametrize("seed", range(5))
+def test_a_whole_recording_is_tracked_as_its_messages_are_one_by_one(seed):
+    random, messages = np.random.default_rng(seed), []
+    edges = ("a", "camera"), ("camera", "table"), ("b", "table")
+    for number, time in enumerate(1 + random.choice([0.03, 0.0001, 0.2, -0.01], 200).cumsum()):
+        turn = euler2quat(0, 0.3, time)
+        noise = random.choice([0.001, 0.05], p=[0.9, 0.1])
+        seen = [at(f, time, random.normal(time / 9, noise, 3), up, turn) for f, up in edges]
+        messages.append(Readings.of(one for one in seen if random.random() < 0.8))
+        messages[-1].rows["message"] = number
+    config = TrackerConfig(("a", "b", "bowl"), "table", static=(at("bowl", 0, (1, 2, 3), "table"),))
+    names, rows = Tracker(config).track(Readings.joined(messages))
+    for name in config.objects:
+        whole = rows["pose"][rows["frame"] == names.index(name), :3]
+        live = Tracker(config)
+        snapshots = [s for message in messages for s in live.feed(Readings.joined([message]))]
+        assert len(whole) > 50
+        assert np.array_equal(whole, [s.poses[name].position for s in snapshots if name in s.poses])

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Snapshot
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.watching import Watch

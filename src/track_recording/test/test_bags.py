@@ -1,5 +1,5 @@
 import sqlite3
-from contextlib import closing
+from contextlib import closing, suppress
 
 import numpy as np
 import pytest
@@ -7,7 +7,10 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from grounding_base.errors import RecordingError
+from qtc_perception.readings import Readings, readings
 from qtc_perception.tracks import Episode, Track
+from track_recording.bag_salvage import Channel, Raw
+from track_recording.packed_poses import unpacked
 from track_recording.recordings import read, write
 
 START = 1_790_000_000
@@ -182,7 +185,7 @@ def test_a_file_that_is_no_bag(tmp_path, name, content):
 
 
 def test_a_bag_with_too_many_poses_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("track_recording.bag_reader.MOST_POSES", 100)
+    monkeypatch.setattr("track_recording.bag_contents.MOST_POSES", 100)
     with pytest.raises(RecordingError, match="over 100 poses"):
         read(foreign_bag(tmp_path, "mcap"))
 
@@ -201,3 +204,38 @@ def test_a_mangled_bag_is_read_or_refused_but_never_crashes(tmp_path, storage):
         except RecordingError:
             outcomes.add("refused")
     assert outcomes <= {1, "refused"}
+
+
+@pytest.mark.parametrize("kind", [TF, POSE])
+@pytest.mark.parametrize("ros1", [False, True])
+def test_poses_from_bytes_are_those_that_rosbags_decodes(ros1, kind):
+    make, random, raws, wanted = Types(ros1), np.random.default_rng(0), [], []
+    encode = make.store.serialize_ros1 if ros1 else make.store.serialize_cdr
+    for number, count in enumerate([0, 300, *random.integers(4, size=40)]):
+        header = make.header(number / 7, "/käfig"[: number % 7])
+        if number % 5 == 0:
+            header.stamp = make.Time(0, 0)
+        places = {"ö" * (i % 3) + str(i) * (i % 5 + 1): random.normal(size=3) for i in range(count)}
+        message = make.PoseStamped(header, make.pose(random.normal(size=3)))
+        message.pose.orientation = make.Quaternion(*random.normal(size=4))
+        message = make.tf(header, **places) if kind == TF else message
+        raws.append(Raw(Channel("/a/pose", kind, "", ros1), number, bytes(encode(message, kind))))
+        wanted.append(readings("/a/pose", message, number, 0.5))
+        wanted[-1].rows["message"] = number
+
+    def spelled(names, rows):
+        return [(m, names[f], names[p], t, list(pose)) for m, f, p, t, pose in rows.tolist()]
+
+    assert spelled(*unpacked(raws, range(len(raws)), 0.5)) == spelled(*Readings.joined(wanted))
+    for _ in range(300):  # compiled code checks no index by itself
+        data = np.frombuffer(raws[1].data, np.uint8)[: random.integers(1, 400)].copy()
+        data[random.integers(len(data))] = random.integers(256)
+        with suppress(ValueError):
+            assert len(unpacked([raws[1]._replace(data=data.tobytes())], [0], 1.0).rows) < 7
+
+
+def test_poses_that_are_thinned_are_reported(tmp_path, caplog):
+    times = START + np.arange(400) / 8000
+    write([Episode("fast", {"mug": Track(times, np.zeros((400, 3)))})], tmp_path / "bags")
+    assert len(read(tmp_path / "bags")[0].tracks["mug"].times) == 100
+    assert "mug are thinned to 2000 a second" in caplog.text

@@ -1,48 +1,37 @@
 """Episodes from a bag: through the live tracker's code, and cut where its sentences say."""
 
-import json
+import logging
 import math
 from collections import Counter
-from dataclasses import replace
-from itertools import chain
 from pathlib import Path
-from typing import NamedTuple
+
+import numpy as np
 
 from grounding_base.errors import RecordingError
-from grounding_base.limits import MOST_POSES
+from grounding_base.limits import HIGHEST_RATE
+from grounding_base.text import plain
 from qtc_perception.cutting import Span, spans
-from qtc_perception.frames import FrameTree, Reading
 from qtc_perception.history import History
-from qtc_perception.readings import TRANSFORMS, names_objects, readings
+from qtc_perception.readings import Readings
 from qtc_perception.tracker import Tracker
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
-from track_recording.bag_storage import messages
-from track_recording.bag_writer import LABELS, STRING
-from track_recording.reading_log import ReadingLog
+from track_recording.bag_contents import Contents
 from track_recording.sentence_table import read_sentences
 
 # Seconds that a sentence may lie before or after its motion.
 NEAR = 15.0
 
 
-class Contents(NamedTuple):
-    start: float  # when the first pose was received, in seconds
-    moving: ReadingLog
-    static: list[Reading]
-    sentences: list[tuple[float, str]]
-    labels: dict[str, str]  # in our own bags
-
-
 def read_bag(bag: Path, config: TrackerConfig, table: Path | None) -> list[Episode]:
     """`table` gives the start, end and sentence of each episode, if the bag's topic does not."""
-    contents = _contents(bag, config)
+    contents = Contents.of(bag, config)
     name = bag.resolve().name if bag.is_dir() else bag.stem
     labels = contents.labels
     if labels:  # tracked already, so taken as it stands
         config = TrackerConfig(planar=labels.get("dimension") == "2", jump=math.inf)
+    lag = contents.start - contents.moving[0].rows["time"][0]  # of the stamps behind the recorder
     history = _tracked(bag, contents, config)
-    lag = contents.start - next(iter(contents.moving))[0].time  # of the stamps behind the recorder
     if table is not None:
         parts = read_sentences(table, contents.start - lag)
     elif len(contents.sentences) > 1:
@@ -62,60 +51,37 @@ def read_bag(bag: Path, config: TrackerConfig, table: Path | None) -> list[Episo
     return episodes
 
 
-def _contents(bag: Path, config: TrackerConfig) -> Contents:
-    def wanted(topic: str, kind: str) -> bool:
-        if kind == STRING:
-            return f"/{topic}".endswith((f"/{config.sentence_topic}", "/sentence", LABELS))
-        return kind in TRANSFORMS or names_objects(kind)
-
-    start, moving, static, sentences, labels = math.inf, ReadingLog(), [], [], {}
-    for topic, received, content in messages(bag, wanted):
-        if topic == LABELS:
-            labels = json.loads(content.data)  # written before any pose
-        elif hasattr(content, "data"):
-            sentences += [(received, content.data.strip())] if content.data.strip() else []
-        else:
-            seen = readings(topic, content, received, 1.0 if labels else config.scale)
-            if topic.endswith("tf_static"):
-                static += seen
-            elif seen:
-                start = min(start, received)
-                moving.add(seen)
-                if len(moving) > MOST_POSES:
-                    raise RecordingError(
-                        f"{bag} holds over {MOST_POSES:,} poses; split it with ros2 bag convert"
-                    )
-    if not moving:
-        raise RecordingError(f"{bag} holds no poses; record /tf, PoseStamped or RigidBodies topics")
-    return Contents(start, moving, static, sentences, labels)
-
-
 def _tracked(bag: Path, contents: Contents, config: TrackerConfig) -> History:
     # Unlike a live tracker, we can know the whole tree before its first pose.
-    tree = FrameTree()
-    firsts = contents.moving.firsts
-    tree.static = {r.frame: r for r in (*firsts.values(), *contents.static, *config.static)}
-    roots = Counter(tree.in_root(frame, 0.0)[0] for frame in firsts if config.lists(frame))
-    tracker = Tracker(
-        replace(config, world=config.world or max(roots, key=roots.__getitem__, default=""))
-    )
-    tracker.fix(tree.static.values())
-    history = History()
-    for snapshot in chain.from_iterable(map(tracker.feed, contents.moving)):
-        history.add(snapshot)
-    for snapshot in tracker.flush():
-        history.add(snapshot)
+    tracker, history, frames = Tracker(config), History(), dict[str, None]()
+    for names, rows in reversed(contents.moving):
+        firsts = rows[np.sort(np.unique(rows["frame"], return_index=True)[1])]
+        tracker.fix(Readings(names, firsts))
+        frames = dict.fromkeys(names[frame] for frame in firsts["frame"]) | frames
+    for static in contents.static:
+        tracker.fix(static)
+    if not (roots := Counter(tracker.root(frame) for frame in frames if config.lists(frame))):
+        roots[tracker.root(next(iter(frames)))] = 0
+    tracker.pin(config.world or roots.most_common(1)[0][0])
+    for batch in (*contents.moving, None):
+        names, rows = tracker.flush() if batch is None else tracker.track(batch)
+        for frame in dict.fromkeys(rows["frame"].tolist()):
+            own = rows["frame"] == frame
+            history.extend(names[frame], rows["time"][own], rows["pose"][own, :3])
     if tracker.unplaced:
         raise RecordingError(
-            f"{bag}: no transform from {', '.join(sorted(tracker.unplaced))} to {tracker.world}; "
+            f"{bag}: no transform from {', '.join(tracker.unplaced)} to {tracker.world}; "
             "in the --tracker file, add one under static, or list only the objects that you want"
         )
-    if not history.tracks(3):
+    if not tracker.objects:
         raise RecordingError(
-            f"{bag} holds none of the listed objects, but {', '.join(sorted(firsts))}"
+            f"{bag} holds none of the listed objects, but {', '.join(sorted(frames))}"
         )
     if tracker.timeline:
         raise RecordingError(f"{bag}: its stamps jump back; cut it in two with ros2 bag convert")
+    if thinned := ", ".join(tracker.thinned()):
+        warning = "warning: %s: the poses of %s are thinned to %d a second"
+        logging.getLogger(__name__).warning(warning, bag, plain(thinned), HIGHEST_RATE)
     return history
 
 

@@ -21,12 +21,16 @@ from grounding_base.errors import RecordingError
 Wanted = Callable[[str, str], bool]
 
 
-class Raw(NamedTuple):
+class Channel(NamedTuple):
     topic: str
     kind: str
-    definition: str
+    definition: str  # empty if the bag has none
     ros1: bool
-    nanoseconds: int
+
+
+class Raw(NamedTuple):
+    channel: Channel
+    received: float  # seconds
     data: bytes
 
 
@@ -40,7 +44,7 @@ def _opened(file: Path, magic: bytes) -> BinaryIO:
 
 def _mcap(file: Path, wanted: Wanted) -> Iterator[Raw]:
     schemas: dict[int, records.Schema] = {}
-    channels: dict[int, tuple[str, str, str, bool]] = {}
+    channels: dict[int, Channel] = {}
     with (
         _opened(file, b"\x89MCAP0\r\n") as stream,
         suppress(McapError, ZstdError, RuntimeError, struct.error),
@@ -50,9 +54,10 @@ def _mcap(file: Path, wanted: Wanted) -> Iterator[Raw]:
                 schemas[record.id] = record
             elif isinstance(record, records.Channel) and (schema := schemas.get(record.schema_id)):
                 if wanted(record.topic, schema.name):
-                    channels[record.id] = record.topic, schema.name, schema.data.decode(), False
+                    definition = schema.data.decode()
+                    channels[record.id] = Channel(record.topic, schema.name, definition, False)
             elif isinstance(record, records.Message) and record.channel_id in channels:
-                yield Raw(*channels[record.channel_id], record.log_time, record.data)
+                yield Raw(channels[record.channel_id], record.log_time / 1e9, record.data)
 
 
 def _sqlite(file: Path, wanted: Wanted) -> Iterator[Raw]:
@@ -61,7 +66,7 @@ def _sqlite(file: Path, wanted: Wanted) -> Iterator[Raw]:
     with closing(database), suppress(sqlite3.DatabaseError):
         database.execute("PRAGMA writable_schema = ON")  # accepts a file shorter than it says
         rows = database.execute("SELECT id, name, type FROM topics")
-        topics = {number: (name, kind) for number, name, kind in rows if wanted(name, kind)}
+        topics = {i: Channel(name, kind, "", False) for i, name, kind in rows if wanted(name, kind)}
         # The tree's root page points at pages that were lost, so ask for one row at a time.
         for row in range(1, 2**62):
             query = "SELECT topic_id, timestamp FROM messages WHERE id = ?"
@@ -71,11 +76,11 @@ def _sqlite(file: Path, wanted: Wanted) -> Iterator[Raw]:
                 [data] = database.execute(
                     "SELECT data FROM messages WHERE id = ?", (row,)
                 ).fetchone()
-                yield Raw(*topics[found[0]], "", False, found[1], data)
+                yield Raw(topics[found[0]], found[1] / 1e9, data)
 
 
 def _ros1(file: Path, wanted: Wanted) -> Iterator[Raw]:
-    connections: dict[bytes, tuple[str, str, str, bool]] = {}
+    connections: dict[bytes, Channel] = {}
     with _opened(file, b"#ROSBAG V2.0\n") as stream, suppress(EOFError, RuntimeError, struct.error):
         for header, data in _ros1_records(stream):
             if header[b"op"] == b"\x07":
@@ -86,10 +91,10 @@ def _ros1(file: Path, wanted: Wanted) -> Iterator[Raw]:
                 )
                 if wanted(topic, kind):
                     definition = about[b"message_definition"].decode()
-                    connections[header[b"conn"]] = topic, kind, definition, True
+                    connections[header[b"conn"]] = Channel(topic, kind, definition, True)
             elif header[b"op"] == b"\x02" and header[b"conn"] in connections:
                 seconds, nanoseconds = struct.unpack("<II", header[b"time"])
-                yield Raw(*connections[header[b"conn"]], seconds * 10**9 + nanoseconds, data)
+                yield Raw(connections[header[b"conn"]], seconds + nanoseconds / 1e9, data)
 
 
 def _ros1_records(stream: BinaryIO) -> Iterator[tuple[dict[bytes, bytes], bytes]]:

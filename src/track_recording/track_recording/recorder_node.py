@@ -19,7 +19,7 @@ from grounding_base.errors import GroundingError, RecordingError
 from grounding_base.node import SENSOR, Shell, run
 from grounding_base.text import plain
 from qtc_perception.conversions import demonstration, snapshot_from
-from qtc_perception.tracker import Snapshot
+from qtc_perception.frames import Snapshot
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up

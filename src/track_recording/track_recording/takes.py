@@ -10,9 +10,9 @@ from datetime import datetime
 
 from grounding_base.errors import RecordingError
 from qtc_perception.dead_band import moves, steady
+from qtc_perception.frames import Snapshot
 from qtc_perception.history import History
 from qtc_perception.roles import likely_roles
-from qtc_perception.tracker import Snapshot
 from qtc_perception.tracks import Episode
 from qtc_perception.watching import Watch
 
