@@ -16,11 +16,12 @@ CANDIDATES = 3
 LONGEST_CHAIN = 48
 # Added to each symbol's share, or the divergence of different symbols would be infinite.
 SMOOTHING = 0.05
+LOG_SMOOTHING = np.log(SMOOTHING)  # most symbols never occur in a state, and logarithms are slow
 # Added to each variance, in spreads squared, or a state with one step would be infinitely likely.
 LEAST_VARIANCE = 0.5
 
 # Transitions (S + 1, S + 1); states (S + 1, 1 + K + 2F) as visits, symbols, sums and squares;
-# their profiles (S + 1, 2K + 3F); and the unlikeness of each pair (S + 1, S + 1), below the
+# their profiles (2K + 3F + 1, S + 1), the last row being room to work in; and the unlikeness of each pair (S + 1, S + 1), below the
 # diagonal. Row 0 is the virtual state. A state that was merged away has no visits.
 Work = tuple[Floats, Floats, Floats, Floats]
 
@@ -68,7 +69,7 @@ def _work(hmm: Hmm, spreads: Floats, used: Ints) -> Work:
     columns = hmm.visits, hmm.symbols[:, used], hmm.sums / spreads, hmm.squares / spreads**2
     states = np.zeros((len(hmm) + 1, 1 + len(used) + 2 * len(spreads)))
     states[1:] = np.concatenate(columns, axis=1)
-    profiles = np.zeros((len(states), 2 * len(used) + 3 * len(spreads)))
+    profiles = np.zeros((2 * len(used) + 3 * len(spreads) + 1, len(states)))
     return hmm.transitions.copy(), states, profiles, np.full(hmm.transitions.shape, np.inf)
 
 
@@ -127,31 +128,34 @@ def _rank(work: Work, i: int, k: int, upto: int) -> None:
     """
     _, states, profiles, unlikeness = work
     values = (states.shape[1] - 1 - k) // 2
-    own = profiles[i]
+    divergences = profiles[-1]
+    divergences.fill(0)
+    # The inner loops run along rows, so that they compile to vector instructions.
     for c in range(k):
-        own[c] = states[i, 1 + c] / states[i, 0] + SMOOTHING
-        own[k + c] = np.log(own[c])
+        shares, logs = profiles[c], profiles[k + c]
+        share = shares[i] = states[i, 1 + c] / states[i, 0] + SMOOTHING
+        log = logs[i] = np.log(share) if share > SMOOTHING else LOG_SMOOTHING
+        for j in range(upto):
+            divergences[j] += (share - shares[j]) * (log - logs[j])
     for c in range(values):
-        mean = states[i, 1 + k + c] / states[i, 0]
-        variance = states[i, 1 + k + values + c] / states[i, 0] - mean * mean + LEAST_VARIANCE
         at = 2 * k + 3 * c
-        own[at], own[at + 1], own[at + 2] = mean, variance, 1 / variance
+        means, variances, precisions = profiles[at], profiles[at + 1], profiles[at + 2]
+        mean = means[i] = states[i, 1 + k + c] / states[i, 0]
+        variance = states[i, 1 + k + values + c] / states[i, 0] - mean * mean + LEAST_VARIANCE
+        variances[i], precision = variance, 1 / variance
+        precisions[i] = precision
+        for j in range(upto):
+            gap = (mean - means[j]) ** 2
+            there, back = (variance + gap) * precisions[j], (variances[j] + gap) * precision
+            divergences[j] += (there + back) / 2 - 1
     for j in range(1, upto):
         if j == i or states[j, 0] == 0:
             continue
-        divergence = 0.0
-        for c in range(k):
-            divergence += (own[c] - profiles[j, c]) * (own[k + c] - profiles[j, k + c])
-        for at in range(2 * k, len(own), 3):
-            gap = (own[at] - profiles[j, at]) ** 2
-            there = (own[at + 1] + gap) * profiles[j, at + 2]
-            back = (profiles[j, at + 1] + gap) * own[at + 2]
-            divergence += (there + back) / 2 - 1
         weight = states[i, 0] * states[j, 0] / (states[i, 0] + states[j, 0])
-        if divergence == 0:
+        if divergences[j] == 0:
             unlikeness[max(i, j), min(i, j)] = -1 / (1 - _transition_change(work, i, j))
         else:
-            unlikeness[max(i, j), min(i, j)] = weight * divergence
+            unlikeness[max(i, j), min(i, j)] = weight * divergences[j]
 
 
 @compiled
@@ -177,18 +181,20 @@ def _candidates(work: Work, k: int, among: int) -> tuple[Ints, Floats]:
     log-likelihood that each would bring, (3,); −∞ where there are too few pairs."""
     _, states, _, unlikeness = work
     pairs, least = np.zeros((CANDIDATES, 2), np.int64), np.full(CANDIDATES, np.inf)
+    bound = np.inf
     for j in range(2, len(states)):
         if states[j, 0] == 0:
             continue
         first, last = (1, j) if among == 0 or among == j else (among, among + 1)
         for i in range(first, last):
-            place = CANDIDATES
-            while place > 0 and unlikeness[j, i] < least[place - 1]:
-                place -= 1
-                if place + 1 < CANDIDATES:
-                    least[place + 1] = least[place]
-                    pairs[place + 1, 0], pairs[place + 1, 1] = pairs[place, 0], pairs[place, 1]
+            if unlikeness[j, i] < bound:
+                place = CANDIDATES - 1
+                while place > 0 and unlikeness[j, i] < least[place - 1]:
+                    least[place] = least[place - 1]
+                    pairs[place, 0], pairs[place, 1] = pairs[place - 1, 0], pairs[place - 1, 1]
+                    place -= 1
                 least[place], pairs[place, 0], pairs[place, 1] = unlikeness[j, i], i, j
+                bound = least[CANDIDATES - 1]
     changes = np.full(CANDIDATES, -np.inf)
     for c in range(CANDIDATES):
         if pairs[c, 0]:

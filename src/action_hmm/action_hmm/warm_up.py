@@ -8,5 +8,6 @@ from qtc_perception.warm_up import warm_up as small_motion
 
 def warm_up() -> None:
     for preset in PRESETS.values():
-        scorer = Verb.of(observe([small_motion()], preset)[0], preset).generalised().scorer
+        verb = Verb.of(observe([small_motion()], preset)[0], preset)
+        scorer = (verb + verb).scorer
         scorer.divergence(scorer)

@@ -9,6 +9,7 @@ import numpy as np
 
 from action_hmm.frames import DISTANCE, FRAMES, Anchor, Frame, endings, steadiest
 from action_hmm.observation import Observation
+from qtc_perception.compiled import compiled
 from qtc_perception.tracks import Floats
 
 MOST_WAYS = 6
@@ -83,17 +84,23 @@ class Ways:
         return self.outlines / self.counts[:, None, None, None]
 
 
+@compiled
 def _closest(counts: Floats, outlines: Floats, windings: Floats) -> tuple[int, int] | None:
     """The two ways to join next, if any."""
-    count = len(counts)
-    if count == 1:
-        return None
-    shapes = outlines.reshape(count, -1) / (counts[:, None] * np.sqrt(outlines.shape[1]))
-    turns = windings / (2 * counts)
-    gaps = np.square(shapes[:, None] - shapes).sum(axis=2) + np.square(turns[:, None] - turns)
-    gaps.flat[:: count + 1] = np.inf
-    if gaps.min() >= SAME_WAY**2:
-        if count <= MOST_WAYS:
-            return None
-        gaps /= 1 / counts[:, None] + 1 / counts  # Ward's cost: rare ways give way first
-    return divmod(int(gaps.argmin()), count)
+    shapes, points = outlines.reshape(len(counts), -1), outlines.shape[1]
+    least, cost = np.inf, np.inf
+    nearest = cheapest = 0, 0
+    for i in range(len(counts)):
+        for j in range(i + 1, len(counts)):
+            squares = 0.0
+            for k in range(shapes.shape[1]):
+                squares += (shapes[i, k] / counts[i] - shapes[j, k] / counts[j]) ** 2
+            gap = squares / points + (windings[i] / counts[i] - windings[j] / counts[j]) ** 2 / 4
+            ward = gap / (1 / counts[i] + 1 / counts[j])  # by this cost, rare ways give way first
+            if gap < least:
+                least, nearest = gap, (i, j)
+            if ward < cost:
+                cost, cheapest = ward, (i, j)
+    if least < SAME_WAY**2:
+        return nearest
+    return cheapest if len(counts) > MOST_WAYS else None

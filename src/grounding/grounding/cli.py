@@ -41,6 +41,7 @@ for commands in (
 
 
 def main() -> None:
+    gc.set_threshold(100_000)  # by default, a tenth of a command's time goes to collecting
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="backslashreplace")
     try:

@@ -25,6 +25,7 @@ class Network:
         self.witnesses: dict[Utterance, Spans] = {}
         self.mentions: Counter[str | None] = Counter()
         self._uses: Counter[tuple[str | None, int, Words | None]] = Counter()
+        self._frames: dict[Utterance, Words] = {}  # of what was heard since the last change
 
     @classmethod
     def analysed(cls, utterances: Sequence[Utterance], given: Mapping[Words, str]) -> Self:
@@ -48,6 +49,7 @@ class Network:
     def keep(self, utterance: Utterance, spans: Spans) -> None:
         """Learn from a sentence whose names stand at `spans`."""
         self.witnesses[utterance] = spans
+        self._frames.clear()
         slotted = self.frame(utterance)
         if slotted not in self.patterns:
             self.patterns[slotted] = Pattern(slotted)
@@ -65,12 +67,15 @@ class Network:
         """The sentence's frame. The sentence is kept if it still has something to teach."""
         if utterance in self.witnesses:
             return self.frame(utterance)
+        if utterance in self._frames:
+            return self._frames[utterance]
         spans = self.segment(utterance)
         slotted = frame(utterance.words, spans) or utterance.words
         counts = [self._uses[use] for use in _uses(utterance, spans)]
         pattern = self.patterns.get(slotted)
         if not pattern or min(pattern.heard, *counts) < WITNESSES or pattern.news(utterance, spans):
             self.keep(utterance, spans)
+        self._frames[utterance] = slotted
         return slotted
 
     def segment(self, utterance: Utterance) -> Spans:

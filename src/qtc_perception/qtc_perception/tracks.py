@@ -39,7 +39,9 @@ class Track:
         """Positions (len(times), 3): interpolated, held beyond the ends, z = 0 for a flat track."""
         positions = np.zeros((len(times), 3))
         for axis, values in enumerate(self.positions.T):
-            positions[:, axis] = np.interp(times, self.times, values)
+            positions[:, axis] = (
+                values if times is self.times else np.interp(times, self.times, values)
+            )
         return positions
 
 
@@ -127,6 +129,7 @@ class Episode:
         else:
             landmark = self.tracks[roles.landmark]
         times = trajector.times
-        if not np.array_equal(times, landmark.times):
-            times = np.union1d(times, landmark.times)
+        if np.array_equal(times, landmark.times):
+            return Pair(times, trajector.at(times), landmark.at(landmark.times), self.dimension)
+        times = np.union1d(times, landmark.times)
         return Pair(times, trajector.at(times), landmark.at(times), self.dimension)

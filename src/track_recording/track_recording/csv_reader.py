@@ -30,9 +30,9 @@ def read_csv(path: Path) -> list[Episode]:
     table = table.with_columns(
         seconds(path, table, "time"), *(numbers(path, table, a) for a in axes)
     )
-    tracks = _tracks(path, table, axes)
-    episodes = []
-    for name, labels in _labels(path, table).items():
+    labelled, table = _labels(path, table), table.select("line", *SAMPLE, *axes)
+    tracks, episodes = _tracks(path, table, axes), []
+    for name, labels in labelled.items():
         if name not in tracks:
             raise RecordingError(f"{path}, episode {name}: no row has all of {', '.join(axes)}")
         episodes.append(Episode(name, tracks[name], source=str(path), **labels))
@@ -59,8 +59,9 @@ def _labels(path: Path, table: pl.DataFrame) -> dict[str, dict[str, str]]:
 
 
 def _tracks(path: Path, table: pl.DataFrame, axes: list[str]) -> dict[str, dict[str, Track]]:
-    # A hidden object has no position.
-    samples = table.select("line", *SAMPLE, *axes).drop_nulls().sort(SAMPLE)
+    samples = table.drop_nulls()  # a hidden object has no position
+    ids = (pl.col(c).cast(pl.Enum(samples[c].unique().sort())) for c in SAMPLE[:2])  # sort faster
+    samples = samples.with_columns(ids).sort(SAMPLE)
     same = {column: pl.col(column).eq_missing(pl.col(column).shift()) for column in SAMPLE}
     if samples.select(pl.all_horizontal(same.values()).any()).item():
         samples = _one_for_each_time(path, samples, axes)

@@ -2,6 +2,8 @@
 
 import csv
 from collections.abc import Sequence
+from io import BytesIO
+from itertools import islice
 from pathlib import Path
 
 import polars as pl
@@ -20,14 +22,14 @@ LATEST_SECOND = 1e11
 
 def read_table(path: Path, columns: Sequence[str], required: Sequence[str]) -> pl.DataFrame:
     """All of `columns` as trimmed text, null where empty, and each row's `line` in the file."""
-    lines = read_text(path).split("\n", LINES_ABOVE_HEADER)
-    above, delimiter, header = _find_header(path, lines, columns, required)
+    data = read_text(path).encode()
+    top = [line.decode() for line in islice(BytesIO(data), LINES_ABOVE_HEADER)]
+    above, delimiter, header = _find_header(path, top, columns, required)
     try:
-        table = pl.read_csv(
-            "\n".join(lines[above:]).encode(), separator=delimiter, infer_schema=False
-        )
+        table = pl.read_csv(data, separator=delimiter, skip_lines=above, infer_schema=False)
     except pl.exceptions.PolarsError as error:
-        raise RecordingError(_broken_row(path, lines, above, delimiter)) from error
+        raise RecordingError(_broken_row(path, data.decode(), above, delimiter)) from error
+    del data
     cells = {
         name: pl.nth(header.index(name)).str.strip_chars().replace("", None)
         if name in header
@@ -39,11 +41,11 @@ def read_table(path: Path, columns: Sequence[str], required: Sequence[str]) -> p
         .with_row_index("line", offset=above + 2)
         .filter(pl.any_horizontal(pl.col(columns).is_not_null()))
         .filter(~pl.all_horizontal(pl.col(c).eq_missing(c) for c in required))  # a joined header
-        .with_columns(pl.col(c).str.replace(f"^'{FORMULA}", "$1") for c in columns if c in TEXT)
     )
     if table.is_empty():
         raise RecordingError(f"{path} has a header but no rows; add some")
-    return table
+    guarded = [c for c in columns if c in TEXT and table[c].str.starts_with("'").any()]
+    return table.with_columns(pl.col(guarded).str.replace(f"^'{FORMULA}", "$1"))
 
 
 def _find_header(
@@ -52,7 +54,7 @@ def _find_header(
     """The line, delimiter and names of the row that has most of the required columns."""
     readings = [
         (number, delimiter, [cell.strip().strip('"').lower() for cell in line.split(delimiter)])
-        for number, line in enumerate(lines[:LINES_ABOVE_HEADER])
+        for number, line in enumerate(lines)
         for delimiter in ",;\t|"
     ]
     number, delimiter, header = max(readings, key=lambda row: len(set(required) & set(row[2])))
@@ -66,9 +68,9 @@ def _find_header(
     return number, delimiter, header
 
 
-def _broken_row(path: Path, lines: list[str], above: int, delimiter: str) -> str:
+def _broken_row(path: Path, text: str, above: int, delimiter: str) -> str:
     """Polars names no line when it fails, so look for the first one that cannot be a row."""
-    header, *rows = "\n".join(lines[above:]).split("\n")
+    header, *rows = text.split("\n")[above:]
     width = len(next(csv.reader([header], delimiter=delimiter)))
     for number, row in enumerate(rows, above + 2):
         unquoted = row.split('"')[::2]

@@ -20,6 +20,6 @@ def read_text(path: Path) -> str:
     if match is None:
         raise RecordingError(f"{path} is not text; save it as CSV in UTF-8")
     text = str(match).replace("\r\n", "\n").replace("\r", "\n")
-    if not text.strip():
+    if not text or text.isspace():
         raise RecordingError(f"{path} is empty; record it again")
     return text
