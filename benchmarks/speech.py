@@ -23,8 +23,8 @@ import torch
 from huggingface_hub import hf_hub_download
 from piper import PiperVoice, SynthesisConfig
 
+from grounding_base.text import spoken
 from speech_input.audio import RATE, Samples, read_audio
-from speech_input.grammar import words_of
 from speech_input.recogniser import DEFAULT_MODEL, Recogniser
 
 COLOURS, SHAPES = ("red", "green", "blue"), ("circle", "triangle", "rectangle")
@@ -178,7 +178,7 @@ def main() -> None:
                 said=1,
                 understood=bool(command) and hearing.sentence == command,
                 wrong=hearing.sentence not in (None, command),
-                free=words_of(hearing.transcript) == words_of(text),
+                free=spoken(hearing.transcript) == spoken(text),
             )
     print("\n| voice | commands | understood | taken for another | free decoding, word for word |")
     print("|---|---|---|---|---|")

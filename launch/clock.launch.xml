@@ -16,7 +16,10 @@
   <arg name="episodes" default="0" description="End after these; 0 is never, or 100 when learning"/>
   <arg name="lockstep" default="false" description="With arm:=false, run as fast as the agent answers"/>
   <arg name="window" default="$(eval '\'$(env DISPLAY -)\' != \'-\'')" description="Show the table; by default, if there is a display"/>
+  <arg name="discovery" default="$(env GROUNDING_DISCOVERY LOCALHOST)"
+       description="LOCALHOST, or SUBNET to reach an arm or a tracker on another host"/>
 
+  <set_env name="GROUNDING_DISCOVERY" value="$(var discovery)"/>
   <set_parameter name="side" value="$(var side)"/>
   <set_parameter name="speed" value="$(var speed)"/>
   <set_parameter name="pivot_x" value="$(var pivot_x)"/>

@@ -16,19 +16,19 @@
   <set_env name="ROS_AUTOMATIC_DISCOVERY_RANGE" value="$(var discovery)"/>
   <set_parameter name="use_sim_time" value="$(var use_sim_time)"/>
 
-  <node pkg="qtc_perception" exec="tracker" output="screen">
+  <node pkg="qtc_perception" exec="tracker" output="screen" respawn="true" respawn_max_retries="5">
     <param name="config" value="$(var tracker)"/>
   </node>
-  <node pkg="qtc_perception" exec="qtc" output="screen">
+  <node pkg="qtc_perception" exec="qtc" output="screen" respawn="true" respawn_max_retries="5">
     <param from="$(var params)"/>
   </node>
-  <node pkg="track_recording" exec="recorder" output="screen">
+  <node pkg="track_recording" exec="recorder" output="screen" respawn="true" respawn_max_retries="5">
     <param from="$(var params)"/>
     <param name="config" value="$(var tracker)"/>
     <param name="folder" value="$(var bags)"/>
     <param name="teach" value="$(var teach)"/>
   </node>
-  <node pkg="coordinator" exec="markers" output="screen">
+  <node pkg="coordinator" exec="markers" output="screen" respawn="true" respawn_max_retries="5">
     <param from="$(var params)"/>
   </node>
   <node pkg="rviz2" exec="rviz2" if="$(var rviz)"

@@ -15,7 +15,7 @@
     <param from="$(var params)"/>
     <param name="model" value="$(var model)"/>
   </node>
-  <node pkg="coordinator" exec="describer" output="screen">
+  <node pkg="coordinator" exec="describer" output="screen" respawn="true" respawn_max_retries="5">
     <param name="model" value="$(var model)"/>
     <param name="config" value="$(var tracker)"/>
   </node>

@@ -21,7 +21,6 @@
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tabletop_sim</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
-  <exec_depend>trajectory_msgs</exec_depend>
   <test_depend>python3-pytest</test_depend>
 
   <export>

@@ -12,7 +12,6 @@
   <exec_depend>coordinator</exec_depend>
   <exec_depend>grounding_base</exec_depend>
   <exec_depend>grounding_msgs</exec_depend>
-  <exec_depend>language_net</exec_depend>
   <exec_depend>nav_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>qtc_perception</exec_depend>

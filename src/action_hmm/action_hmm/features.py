@@ -68,7 +68,7 @@ def _distances(paths: Paths) -> Table:
     distance = paths.distance
     first, last, closest = distance[:, 0], distance[:, -1], distance.min(axis=1)
     logs = paths.log_metres(distance)
-    near = np.exp((closest[:, None] - distance) / (2 * CONTACT))
+    near = paths.nearness
     yield TIGHT, [*logs[:, :: STEPS // 4].T, logs.min(axis=1), logs.max(axis=1), logs.mean(axis=1)]
     yield TIGHT, [first, last, closest, distance.mean(axis=1), logs.std(axis=1)]
     yield TIGHT, [(last - first) / (last + first + CONTACT)]
@@ -100,7 +100,7 @@ def _courses(paths: Paths) -> Table:
     own, other = (planar(p[:, ::4]) for p in (paths.trajector, paths.landmark))
     shifts = np.array([own[:, -1] - own[:, 0], other[:, -1] - other[:, 0]])
     heading, others = (shifts / (abs(shifts) + 2 * CONTACT)).conj()
-    near = np.exp((paths.distance.min(axis=1, keepdims=True) - paths.distance) / (2 * CONTACT))
+    near = paths.nearness
     passing, end = (paths.line * near).sum(axis=1) / near.sum(axis=1), paths.line[:, -1]
     crossing = others * heading.conj()
     yield (

@@ -5,7 +5,7 @@ import numpy as np
 from action_hmm.imitation import imitations
 from action_hmm.paths import length
 from action_hmm.verb import Verb
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, covered
 
 POINTS = 12
 
@@ -16,8 +16,8 @@ def rest_of(verb: Verb, so_far: Floats, landmark: Floats | None) -> Floats:
     Of all the verb's ways, and all points on them, it takes the beginning that fits best.
     """
     shares = np.linspace(0, 1, POINTS)
-    covered = np.r_[0, length(np.diff(so_far, axis=0)).cumsum()]
-    seen = np.column_stack([np.interp(shares * covered[-1], covered, x) for x in so_far.T])
+    metres = covered(so_far)
+    seen = np.column_stack([np.interp(shares * metres[-1], metres, x) for x in so_far.T])
     paths = np.array([way.path for way in imitations(verb, so_far[0], landmark)])
     beginnings = paths[:, np.outer(np.arange(paths.shape[1]), shares).round().astype(int)]
     misses = length(beginnings - seen) @ shares**2

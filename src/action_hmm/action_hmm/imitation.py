@@ -57,6 +57,13 @@ def imitations(verb: Verb, start: Floats, landmark: Floats | None) -> list[Imita
     return [one._replace(path=one.path + origin) for one in bent]
 
 
+def near_landmark(distances: Floats) -> tuple[int, int]:
+    """The first and the last point of a path that are tied to the landmark."""
+    closest = distances.min()
+    close = np.flatnonzero(distances <= min(NEAR * closest, (closest + distances[0]) / 2) + 1e-9)
+    return int(close[0]), int(close[-1])
+
+
 def _sharpened(course: Floats, closest: float) -> Floats:
     """Demonstrations turn back at different moments, so their mean falls short of where they do."""
     turn = int(course[:, DISTANCE].argmin())
@@ -85,10 +92,7 @@ def _bent(course: Floats, winding: float, frame: Frame, start: Floats) -> Imitat
     closest, steps = float(distances.min()), np.arange(len(course))
     near, arrival, departure = None, last, 0
     if closest < APPROACH * distances[0] or abs(winding) > 1:
-        close = np.flatnonzero(
-            distances <= min(NEAR * closest, (closest + distances[0]) / 2) + 1e-9
-        )
-        near = int(close[0]), int(close[-1])
+        near = near_landmark(distances)
         arrival, departure = max(near[0], int(FADE * last)), min(near[1], int((1 - FADE) * last))
     path += np.outer(np.interp(steps, [0, arrival], [1, 0]), to_start)
     path += np.outer(np.interp(steps, [departure, last], [0, 1]), to_end)

@@ -35,6 +35,7 @@ class ActionLearner:
         self._groups: dict[str, tuple[str, ...]] = {}
         # For whole and for partial performances: the pool, and the verbs as it last counted them.
         self._pools: dict[bool, tuple[Pool, dict[str, Verb]]] = {}
+        self._shared: dict[bool, Floats] = {}
         self._merged: dict[tuple[str, ...], Verb] = {}
         self._changed: set[str] = set()
         self._recognisers: dict[tuple[tuple[str, ...], bool], Recogniser] = {}
@@ -119,11 +120,14 @@ class ActionLearner:
         else:
             self.phrases[phrase] = verb
         self._changed.add(phrase)
+        self._shared.clear()
         self._merged.clear()
         self._recognisers.clear()
 
     def shared(self, *, partial: bool = False) -> Floats:
         """(D, D): the covariance within verbs. Only phrases that changed are counted again."""
+        if partial in self._shared:
+            return self._shared[partial]
         spreads = next(iter(self.phrases.values())).layout.statistic_spreads
         pool, pooled = self._pools.get(partial) or (Pool(spreads), {})
         for phrase in sorted(pooled | self.phrases):
@@ -133,7 +137,7 @@ class ActionLearner:
                     if verb is not None:
                         pool.count(verb.staged if partial else verb.whole, times)
         self._pools[partial] = pool, dict(self.phrases)
-        return pool.covariance()
+        return self._shared.setdefault(partial, pool.covariance())
 
 
 def _stage(examples: int) -> int:

@@ -21,8 +21,9 @@ LOG_SMOOTHING = np.log(SMOOTHING)  # most symbols never occur in a state, and lo
 LEAST_VARIANCE = 0.5
 
 # Transitions (S + 1, S + 1); states (S + 1, 1 + K + 2F) as visits, symbols, sums and squares;
-# their profiles (2K + 3F + 1, S + 1), the last row being room to work in; and the unlikeness of each pair (S + 1, S + 1), below the
-# diagonal. Row 0 is the virtual state. A state that was merged away has no visits.
+# their profiles (2K + 3F + 1, S + 1), whose last row is room to work in; and the unlikeness of
+# each pair (S + 1, S + 1), below the diagonal. State 0 is virtual. One that was merged away has no
+# visits.
 Work = tuple[Floats, Floats, Floats, Floats]
 
 

@@ -93,6 +93,12 @@ class Paths:
     def distance(self) -> Floats:
         return length(self.trajector - self.landmark)
 
+    @cached_property
+    def nearness(self) -> Floats:
+        """1 at the closest approach, and fading away from it."""
+        beyond = self.distance - self.distance.min(axis=1, keepdims=True)
+        return np.asarray(np.exp(-beyond / (2 * CONTACT)))
+
     def log_metres(self, distance: Floats) -> Floats:
         """A change of unit shifts this by a constant, which a verb's mean takes up."""
         return np.asarray(np.log((distance + CONTACT) * self.size))

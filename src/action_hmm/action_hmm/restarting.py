@@ -6,10 +6,10 @@ In a stream each action begins wherever the last one ended, which says nothing a
 import numpy as np
 
 from action_hmm.frames import HEIGHT, IN_WORLD
-from action_hmm.imitation import APPROACH, FADE, NEAR
+from action_hmm.imitation import APPROACH, FADE, NEAR, near_landmark
 from action_hmm.paths import CONTACT, Complexes, length, planar
 from action_hmm.ways import Ways
-from qtc_perception.tracks import Floats, Pair
+from qtc_perception.tracks import Floats, Pair, covered
 
 # Examples started from one side if their mean start lies this share of their distance out.
 ONE_SIDED = 0.5
@@ -21,13 +21,13 @@ def restarts(pair: Pair, ways: Ways) -> list[Pair]:
     flat, distances, span = planar(relative), length(relative), ways.span
     if not abs(flat[0]) or span <= 0:
         return []
-    progress = np.r_[0, _steps(pair.trajector, pair.landmark).cumsum()]
+    progress = covered(pair.trajector) + covered(pair.landmark)
     closest, usual = distances.min(), ways.courses[:, 0].sum(axis=0) / ways.recent.sum()
     nearest = ways.closest.sum() / ways.recent.sum()
     keeps_away = nearest > APPROACH * span
     if not keeps_away and closest > NEAR * nearest:  # no other start would make up for that
         return []
-    close = np.flatnonzero(distances <= min(NEAR * closest, (closest + distances[0]) / 2))
+    close = near_landmark(distances)
     arrival = max(progress[close[0]], 2 * FADE * progress[-1])
     departure = min(progress[close[-1]], (1 - 2 * FADE) * progress[-1])
     before = np.asarray(np.interp(progress, [0, arrival], [1, 0]))

@@ -1,26 +1,19 @@
-"""A PyBullet world with the robot, the table and the fixed obstacles in it."""
+"""An empty PyBullet world of its own."""
 
 import os
-import re
 import sys
 import weakref
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
-from xml.etree.ElementTree import tostring
 
 import numpy as np
-from defusedxml.ElementTree import ParseError, fromstring
-
-from arm_motion.robot import Box, Robot
-from grounding_base.errors import GroundingError
 
 
 @contextmanager
-def _hushed() -> Iterator[None]:
+def hushed() -> Iterator[None]:
     """PyBullet's C code prints banners and warnings, which would spoil --json."""
     sys.stdout.flush()
     saved = [os.dup(stream) for stream in (1, 2)]
@@ -35,54 +28,20 @@ def _hushed() -> Iterator[None]:
             os.close(original)
 
 
-with _hushed():
+with hushed():
     import pybullet
-    import pybullet_data
 
 
 class Bullet:
-    """`description` is the URDF's text, where the robot's file names a topic for it.
+    """Attributes that it lacks are PyBullet's own, bound to this world."""
 
-    Attributes that it lacks are PyBullet's own, bound to this world.
-    """
+    error = pybullet.error
 
-    def __init__(self, robot: Robot, description: str | None = None, window: bool = False) -> None:
-        with _hushed():
+    def __init__(self, window: bool = False) -> None:
+        with hushed():
             self._client = pybullet.connect(pybullet.GUI if window else pybullet.DIRECT)
-        weakref.finalize(self, pybullet.disconnect, self._client)
+        self.close = weakref.finalize(self, pybullet.disconnect, self._client)
         self._shapes: dict[tuple[float, ...], tuple[int, int]] = {}
-        self.arm, urdf = self._load(robot, description)
-        self.info = [self.getJointInfo(self.arm, i) for i in range(self.getNumJoints(self.arm))]
-        self.joints = {info[1].decode(): info[0] for info in self.info}
-        self.links = {info[12].decode(): info[0] for info in self.info}
-        missing = {*robot.joints, robot.gripper.joint} - self.joints.keys() | {
-            robot.tool
-        } - self.links.keys()
-        if missing:
-            raise GroundingError(
-                f"{robot.urdf} has no {', '.join(sorted(missing))}; check the names"
-            )
-        # The gripper's joint and those that mimic it: each one's index, multiplier and offset.
-        self.fingers = [(self.joints[robot.gripper.joint], 1.0, 0.0)] + [
-            (
-                self.joints[joint.get("name")],
-                float(m.get("multiplier", 1)),
-                float(m.get("offset", 0)),
-            )
-            for joint in urdf.findall("joint")
-            if (m := joint.find("mimic")) is not None and m.get("joint") == robot.gripper.joint
-        ]
-        if robot.base in self.links:  # the URDF's root may be a world frame
-            there = self.getLinkState(self.arm, self.links[robot.base])[4:6]
-            root = self.getBasePositionAndOrientation(self.arm)
-            placed = self.multiplyTransforms(*self.invertTransform(*there), *root)
-            self.resetBasePositionAndOrientation(self.arm, *placed)
-        table = Box((-0.5, -1.0, robot.table - 0.1), (1.2, 1.0, robot.table))
-        self.table, *self.obstacles = (
-            self.box(np.subtract(box.high, box.low), np.add(box.low, box.high) / 2, colour)
-            for box, colour in [(table, (0.87, 0.82, 0.72))]
-            + [(b, (0.5,) * 3) for b in robot.obstacles]
-        )
 
     def __getattr__(self, name: str) -> Any:
         found = getattr(pybullet, name)
@@ -102,40 +61,3 @@ class Bullet:
             )
         shape, look = self._shapes[key]
         return int(self.createMultiBody(mass, shape, look, list(centre)))
-
-    def set_fingers(self, position: float) -> None:
-        for joint, multiplier, offset in self.fingers:
-            self.resetJointState(self.arm, joint, multiplier * position + offset)
-
-    def _load(self, robot: Robot, description: str | None) -> tuple[int, Any]:
-        file = Path(pybullet_data.getDataPath(), robot.urdf)
-        if description is None and not file.is_file():
-            raise GroundingError(f"there is no file {robot.urdf}; without ROS, urdf must be a file")
-        try:
-            urdf = fromstring(description or file.read_bytes())
-            for mesh in urdf.iter("mesh"):
-                mesh.set("filename", _mesh_file(mesh.get("filename", ""), file.parent))
-            if description is not None:  # vendors' visual meshes are large, and nobody looks
-                for link in urdf.findall("link"):
-                    link[:] = [part for part in link if part.tag != "visual"]
-            with NamedTemporaryFile(suffix=".urdf") as copy, _hushed():
-                copy.write(tostring(urdf))
-                copy.flush()
-                return self.loadURDF(copy.name, useFixedBase=True), urdf
-        except (ParseError, pybullet.error) as error:
-            raise GroundingError(
-                f"cannot load {robot.urdf}; is it URDF, with its meshes?"
-            ) from error
-
-
-def _mesh_file(address: str, folder: Path) -> str:
-    local = folder / re.sub(r"^\w+://", "", address)
-    if local.exists() or not address.startswith("package://"):
-        return str(local)
-    package, _, rest = address.removeprefix("package://").partition("/")
-    try:
-        from ament_index_python import get_package_share_directory
-
-        return f"{get_package_share_directory(package)}/{rest}"
-    except (ImportError, LookupError, OSError) as error:
-        raise GroundingError(f"cannot find {address}; source the package {package}") from error

@@ -9,9 +9,9 @@ from grounding_msgs.msg import TrackedObjects
 from std_srvs.srv import Trigger
 
 from arm_motion.arm_state import ArmState
-from arm_motion.bullet import Bullet
 from arm_motion.calibration import Calibration
 from arm_motion.kinematics import Kinematics
+from arm_motion.workcell import Workcell
 from grounding_base.errors import GroundingError
 from grounding_base.node import Shell, run
 from qtc_perception.conversions import snapshot_from
@@ -41,7 +41,7 @@ class CalibrationNode(Shell):
                     f"the marker {self._marker!r} has not been seen in its new place"
                 )
             robot = self._arm.robot
-            kinematics = Kinematics(Bullet(robot, self._arm.description()), robot)
+            kinematics = Kinematics(Workcell(robot, self._arm.description()), robot)
             self._points.append((self._seen, kinematics.forward(self._arm.joints())[0]))
             self._seen = None
             fit = Calibration.fit(self._frame, *np.swapaxes(self._points, 0, 1))

@@ -3,7 +3,7 @@
 import numpy as np
 
 from arm_motion.scene import Body, Scene
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, covered
 
 SPACING = 0.008
 # Metres above the table, above what is in the way, and beside it, where the fingers need room.
@@ -33,7 +33,7 @@ def cleared(
     `near[0]` to `near[1]`. Returns (m, 4), where the last column counts the old points."""
     points = subdivided(np.column_stack([path, np.arange(len(path))]))
     flat, half = points[:, :2], carried.size[2] / 2
-    covered = np.r_[0, np.linalg.norm(np.diff(flat, axis=0), axis=1).cumsum()]
+    metres = covered(flat)
     tied = (
         (near[0] <= points[:, 3]) & (points[:, 3] <= near[1])
         if near
@@ -60,7 +60,7 @@ def cleared(
         if name == partner:
             blocked = (gaps < min(carried.radius + other.radius, room)) & ~tied
         if blocked.any():
-            apart = abs(covered[:, None] - covered[blocked]).min(axis=1)
+            apart = abs(metres[:, None] - metres[blocked]).min(axis=1)
             ramp = resting + ABOVE - SLOPE * apart * (1 + 3 * tied)
             floor = np.maximum(floor, ramp)
     points[:, 2] = np.maximum(points[:, 2], floor)

@@ -5,10 +5,10 @@ from itertools import combinations
 
 import numpy as np
 
-from arm_motion.bullet import Bullet
 from arm_motion.kinematics import Kinematics
 from arm_motion.robot import Robot
 from arm_motion.scene import Body, Scene
+from arm_motion.workcell import Workcell
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats
 
@@ -19,7 +19,7 @@ RESTING = 0.004
 
 
 class Collisions:
-    def __init__(self, bullet: Bullet, kinematics: Kinematics, robot: Robot) -> None:
+    def __init__(self, bullet: Workcell, kinematics: Kinematics, robot: Robot) -> None:
         self._bullet, self._kinematics, self._robot = bullet, kinematics, robot
         self._objects: dict[str, int] = {}
         self._first_moving = bullet.joints[robot.joints[1]]

@@ -9,7 +9,7 @@ from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
 
 from arm_motion.arm_state import ArmState
-from arm_motion.watchdog import Watchdog, says_stop
+from arm_motion.watchdog import Watchdog
 from grounding_base.node import Shell, run
 
 PERIOD = 0.02
@@ -19,7 +19,7 @@ class GuardNode(Shell):
     def __init__(self) -> None:
         super().__init__("guard")
         self._arm = ArmState(self)
-        self._word = self.setting("stop_word", "stop", "The word that halts the arm.")
+        self._word = self.stop_word()
         self._watchdog = Watchdog(self._arm.robot.tracking_error)
         self._fault: str | None = None
         action = f"{self._arm.robot.controller}/_action"
@@ -43,7 +43,7 @@ class GuardNode(Shell):
         self._watchdog.feedback(message.feedback.error.positions, time.monotonic())
 
     def _on_command(self, message: String) -> None:
-        if says_stop(message.data, self._word):
+        if self._word.is_in(message.data):
             self._halt("I was told to stop")
 
     def _stop(self, _: Any, response: Any) -> Any:

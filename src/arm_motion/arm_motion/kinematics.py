@@ -6,8 +6,8 @@ import numpy as np
 from scipy.optimize import lsq_linear
 from transforms3d.euler import euler2mat
 
-from arm_motion.bullet import Bullet
 from arm_motion.robot import Robot
+from arm_motion.workcell import Workcell
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats
 
@@ -20,7 +20,7 @@ LIMIT_MARGIN = 0.03
 
 
 class Kinematics:
-    def __init__(self, bullet: Bullet, robot: Robot) -> None:
+    def __init__(self, bullet: Workcell, robot: Robot) -> None:
         self._bullet = bullet
         self._joints = [bullet.joints[name] for name in robot.joints]
         self._links = [*self._joints, bullet.links[robot.tool]]

@@ -6,13 +6,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arm_motion.bullet import Bullet
 from arm_motion.clearing import cleared, subdivided
 from arm_motion.collisions import Collisions
 from arm_motion.kinematics import Kinematics
 from arm_motion.robot import Robot
 from arm_motion.scene import Body, Scene
 from arm_motion.timing import Trajectory, timed
+from arm_motion.workcell import Workcell
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats
 
@@ -45,7 +45,7 @@ class Planner:
 
     def __init__(self, robot: Robot, description: str | None = None, speed: float = 1.0) -> None:
         self.robot, self._speed = robot, speed
-        bullet = Bullet(robot, description)
+        bullet = Workcell(robot, description)
         self.kinematics = Kinematics(bullet, robot)
         self._collisions = Collisions(bullet, self.kinematics, robot)
 
@@ -128,9 +128,8 @@ class Planner:
         """The tool may go `haste` times its speed, as it does when empty."""
         robot, kinematics = self.robot, self.kinematics
         tool = np.array([kinematics.forward(joints)[0] for joints in path])
-        covered = np.r_[0, np.linalg.norm(np.diff(tool, axis=0), axis=1).cumsum()]
         limits = kinematics.velocity, robot.acceleration, haste * robot.tool_speed
-        return timed(path, covered, *limits).slowed(1 / self._speed)
+        return timed(path, tool, *limits).slowed(1 / self._speed)
 
 
 def _rise(point: Floats, up: Floats, home: Floats) -> Floats:

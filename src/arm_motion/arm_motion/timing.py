@@ -7,7 +7,7 @@ import toppra
 from toppra.constraint import JointAccelerationConstraint, JointVelocityConstraint
 
 from grounding_base.errors import MotionError
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, covered
 
 PERIOD = 0.04
 CLOSEST_KNOTS = 0.008  # seconds at full speed
@@ -27,9 +27,9 @@ class Trajectory(NamedTuple):
 def timed(
     path: Floats, tool: Floats, velocity: Floats, acceleration: float, tool_speed: float
 ) -> Trajectory:
-    """`path` is (n, J), and `tool`, (n,), the metres that the tool has covered at each point."""
+    """`path` is (n, J), and `tool`, (n, 3), where the tool is at each point."""
     # The tool's own path is timed as one more joint.
-    points = np.column_stack([path, tool])
+    points = np.column_stack([path, covered(tool)])
     speeds = np.append(velocity, tool_speed)
     seconds = np.r_[0, abs(np.diff(points, axis=0) / speeds).max(axis=1).cumsum()]
     if seconds[-1] < CLOSEST_KNOTS:

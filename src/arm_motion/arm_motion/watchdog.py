@@ -1,16 +1,10 @@
 """When a moving arm must be halted. Times are seconds on any one steady clock."""
 
 import math
-import re
 from collections.abc import Iterable
 
 # Seconds of silence after which a source counts as dead.
 SILENCE = 0.5
-
-
-def says_stop(text: str, word: str) -> bool:
-    """Checked before any parsing, so that it works in any sentence and with any model."""
-    return word.casefold() in re.findall(r"\w+", text.casefold())
 
 
 class Watchdog:

@@ -10,7 +10,7 @@ from arm_motion.calibration import Calibration
 from arm_motion.planning import Planner, Task
 from arm_motion.robot import SHIPPED, Box, Robot
 from arm_motion.scene import Body
-from arm_motion.watchdog import Watchdog, says_stop
+from arm_motion.watchdog import Watchdog
 from grounding_base.errors import GroundingError, MotionError
 from qtc_perception.frames import IDENTITY
 
@@ -117,8 +117,3 @@ def test_the_watchdog(beat, feedback, error, age, fault):
     watchdog.heartbeat(True, beat)
     watchdog.feedback([0, error], feedback)
     assert watchdog.fault(age, 2) == fault
-
-
-def test_the_stop_word_counts_anywhere_but_only_whole():
-    assert says_stop("No, STOP!", "stop")
-    assert not says_stop("put the stopwatch down", "stop")

@@ -1,15 +1,14 @@
 """Streams trajectories to an arm's controller, under the eye of `arm_motion`'s guard."""
 
-import math
 import time
 from typing import Any
 
 from action_msgs.msg import GoalStatus
 from control_msgs.action import FollowJointTrajectory
 from rclpy.action import ActionClient
-from std_msgs.msg import Bool, String
 
 from arm_motion.controller_actions import ACTIONS, gripper_goal, trajectory_goal
+from arm_motion.guard_link import UNGUARDED, GuardLink
 from arm_motion.robot import Robot
 from arm_motion.timing import Trajectory
 from arm_motion.watchdog import SILENCE
@@ -27,23 +26,20 @@ class Controller:
         self._arm = ActionClient(node, FollowJointTrajectory, robot.controller)
         self._gripper = ActionClient(node, ACTIONS[robot.gripper.kind], robot.gripper.action)
         self._sent: Any = None  # the latest goal, until it has ended
-        self._guard_heard = -math.inf
-        self._heartbeat = node.create_publisher(Bool, "executive/moving", 10)
-        node.create_subscription(Bool, "guard/ready", self._on_guard, 1)
-        node.create_subscription(String, "guard/halt", lambda message: self.halt(message.data), 10)
-        node.every(SILENCE / 10, self._beat)
+        self._guard = GuardLink(node, lambda: self._sent is not None, self.halt)
+        node.every(SILENCE / 10, lambda: None if self._guard.watching else self.halt(UNGUARDED))
 
     def check_idle(self) -> None:
         if not self.halted:
             raise MotionError("I am already under way")
         if not (self._arm.server_is_ready() and self._gripper.server_is_ready()):
             raise MotionError("a controller is not running")
-        if not self._guarded:
-            raise MotionError("the guard node is not watching")
+        if not self._guard.watching:
+            raise MotionError(UNGUARDED)
 
     def begin(self, approach: Trajectory) -> None:
         """Close the gripper and follow `approach`. Then it has `arrived`."""
-        self.halted, self._guard_heard = None, time.monotonic()  # it was deaf while planning
+        self.halted, self._guard.heard = None, time.monotonic()  # it was deaf while planning
         self._gripper.send_goal_async(gripper_goal(self._robot.gripper, self._robot.gripper.closed))
         self.follow(approach)
 
@@ -59,10 +55,6 @@ class Controller:
             if self._sent and self._sent.done():  # or else it is cancelled once it is accepted
                 self._sent.result().cancel_goal_async()
             self._sent = None
-
-    @property
-    def _guarded(self) -> bool:
-        return time.monotonic() - self._guard_heard < SILENCE
 
     def _on_answer(self, sent: Any) -> None:
         handle = sent.result()
@@ -85,11 +77,3 @@ class Controller:
             if fault:
                 self.halt(fault)
             self.arrived = not self.halted
-
-    def _beat(self) -> None:
-        if not self._guarded:
-            self.halt("the guard node is not watching")
-        self._heartbeat.publish(Bool(data=self._sent is not None))
-
-    def _on_guard(self, message: Bool) -> None:
-        self._guard_heard = time.monotonic() if message.data else -math.inf

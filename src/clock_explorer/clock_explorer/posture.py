@@ -5,12 +5,12 @@ import math
 import numpy as np
 from scipy.interpolate import NdBSpline, make_interp_spline
 
-from arm_motion.bullet import Bullet
 from arm_motion.collisions import Collisions
 from arm_motion.kinematics import Kinematics
 from arm_motion.robot import Robot
 from arm_motion.scene import Body
 from arm_motion.timing import Trajectory, timed
+from arm_motion.workcell import Workcell
 from clock_explorer.toy import Pair, Toy
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats
@@ -29,7 +29,7 @@ class Postures:
 
     def __init__(self, robot: Robot, toy: Toy, pivot: Pair, description: str | None = None) -> None:
         self._robot, self._toy, self._pivot = robot, toy, pivot
-        bullet = Bullet(robot, description)
+        bullet = Workcell(robot, description)
         self.kinematics = kinematics = Kinematics(bullet, robot)
         self._collisions = Collisions(bullet, kinematics, robot)
         home = np.array(robot.home)
@@ -71,9 +71,8 @@ class Postures:
         self._collisions.check_arm(np.array([*across, *down]), robot.gripper.closed)
         path = np.array([*up, *across[1:-1], *down])
         tools = np.array([kinematics.forward(one)[0] for one in path])
-        covered = np.r_[0, np.linalg.norm(np.diff(tools, axis=0), axis=1).cumsum()]
         speed = min(robot.tool_speed, self._toy.speed)
-        return timed(path, covered, kinematics.velocity, robot.acceleration, speed)
+        return timed(path, tools, kinematics.velocity, robot.acceleration, speed)
 
     def _solve(self, position: Pair, height: float, near: Floats) -> Floats:
         target = np.array([*np.add(self._pivot, position), self._robot.table + height])

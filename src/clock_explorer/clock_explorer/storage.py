@@ -14,7 +14,7 @@ from clock_explorer.geometry import Singles
 from clock_explorer.policy import Policy, size, widths
 from clock_explorer.settings import Settings
 from grounding_base.errors import ModelError
-from grounding_base.files import replacing
+from grounding_base.files import check_output, replacing
 
 VERSION = 1
 SHIPPED = Path(__file__).with_name("policy.safetensors")
@@ -69,5 +69,4 @@ def check_replaceable(path: Path) -> None:
             read(path, "policy")
         except ModelError as error:
             raise ModelError(f"{path} exists and is no clock policy; give another name") from error
-    if not path.parent.is_dir():
-        raise ModelError(f"cannot write {path}: there is no folder {path.parent}")
+    check_output(path)

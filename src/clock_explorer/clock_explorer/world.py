@@ -1,10 +1,8 @@
 """The table, the clock and a lone fingertip in PyBullet. The hands move by contact alone."""
 
 import math
-import weakref
 
 import numpy as np
-import pybullet
 from numpy.typing import NDArray
 
 from arm_motion.bullet import Bullet
@@ -17,21 +15,10 @@ TICKS = 10  # of physics in a step
 TICK = PERIOD / TICKS
 
 
-class _Empty(Bullet):
-    """A world with no robot in it."""
-
-    def __init__(self, window: bool) -> None:
-        self._client, self._shapes = (
-            pybullet.connect(pybullet.GUI if window else pybullet.DIRECT),
-            {},
-        )
-        self.close = weakref.finalize(self, pybullet.disconnect, self._client)
-
-
 class World:
     def __init__(self, toy: Toy, window: bool = False) -> None:
         self.toy = toy
-        self._bullet = bullet = _Empty(window)
+        self._bullet = bullet = Bullet(window)
         self.close = bullet.close
         bullet.setPhysicsEngineParameter(numSolverIterations=20, deterministicOverlappingPairs=1)
         table = bullet.box((toy.side, toy.side, 0.02), (0, 0, -0.01), (0.87, 0.82, 0.72))

@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 from geometry_msgs.msg import PoseStamped
 from grounding_msgs.action import Perform
@@ -17,13 +17,12 @@ from std_srvs.srv import Trigger
 from arm_motion.arm_state import ArmState
 from arm_motion.calibration import Calibration
 from arm_motion.planning import Planner
-from arm_motion.watchdog import says_stop
 from command_executive.executive import Executive, Intent, Outcome, check_unchanged
 from command_executive.ros_arm import RosArm
 from command_executive.sight import Sight
 from coordinator.model import Model
 from grounding_base.errors import GroundingError, MotionError
-from grounding_base.node import LATCHED, Shell, run
+from grounding_base.node import CURRENT, LATCHED, Shell, run
 from grounding_base.text import plain
 from grounding_base.worker import Worker
 
@@ -41,7 +40,7 @@ class ExecutiveNode(Shell):
         self._speed = self.setting("speed", 0.2, "The share of the robot's limits to use, up to 1.")
         if not 0 < self._speed <= 1:
             raise GroundingError(f"the parameter speed is {self._speed}; give more than 0, up to 1")
-        self._word = self.setting("stop_word", "stop", "The word that halts the arm.")
+        self._word = self.stop_word()
         file = self.setting(
             "calibration", "", "The calibrate node's file, unless poses are in the base."
         )
@@ -57,6 +56,8 @@ class ExecutiveNode(Shell):
         self._answers = self.create_publisher(String, "answer", 10)
         self._plans = self.create_publisher(PathMessage, "plan", LATCHED)
         self._grammar = self.create_publisher(String, "grammar", LATCHED)
+        self._states = self.create_publisher(String, "~/state", CURRENT)
+        self._enter("idle")
         self._worker, group = Worker(self), ReentrantCallbackGroup()
         self.create_subscription(String, "command", self._on_command, 10, callback_group=group)
         self.create_service(Trigger, "~/confirm", self._confirm)
@@ -95,7 +96,7 @@ class ExecutiveNode(Shell):
         return CancelResponse.ACCEPT
 
     async def _command(self, sentence: str, report: Callable[[str, float], None]) -> Outcome:
-        if says_stop(sentence, self._word):
+        if self._word.is_in(sentence):
             self._arm.halt("I was told to stop")
             return Outcome(False, self._say("Stopping."))
         return await self._alone(partial(self._perform, sentence, report))
@@ -111,8 +112,9 @@ class ExecutiveNode(Shell):
     async def _alone(self, job: Callable[[], Outcome]) -> Outcome:
         """Commands are never queued: by its turn, nobody might expect one any more."""
         if self._busy:
-            return Outcome(False, self._say(f"I am busy; wait, or say {self._word}."))
+            return Outcome(False, self._say(f"I am busy; wait, or say {self._word.text}."))
         self._busy, self._arm.halted = True, None
+        self._enter("planning")
         try:
             outcome = await self._worker(job)
         except GroundingError as error:
@@ -120,6 +122,7 @@ class ExecutiveNode(Shell):
         finally:
             self._busy, self._goal = False, None
         self._say(outcome.answer)
+        self._enter("idle")
         return outcome
 
     def _perform(self, sentence: str, report: Callable[[str, float], None]) -> Outcome:
@@ -141,19 +144,24 @@ class ExecutiveNode(Shell):
             pose.pose.position.x, pose.pose.position.y, pose.pose.position.z = point
         self._plans.publish(shown)
         self._confirmed = not self._hardware
-        asking = f" Confirm, or say {self._word}." * self._hardware
+        asking = f" Confirm, or say {self._word.text}." * self._hardware
         self._say(f"Understood: {sentence}. That takes {intent.plan.duration:.0f} s.{asking}")
         if self._hardware:
+            self._enter("waiting")
             self._arm.waiter.until(lambda: self._confirmed or self._arm.halted, PATIENCE)
             confirmed, self._confirmed = self._confirmed, True
             if self._arm.halted or not confirmed:
                 raise MotionError(f"I have not moved: {self._arm.halted or 'nobody confirmed'}")
             check_unchanged(intent, self._arm.scene())
+        self._enter("moving")
 
     def _confirm(self, _: Any, response: Any) -> Any:
         response.success, self._confirmed = not self._confirmed, True
         response.message = "Confirmed." if response.success else self._say("No plan is waiting.")
         return response
+
+    def _enter(self, state: Literal["idle", "planning", "waiting", "moving"]) -> None:
+        self._states.publish(String(data=state))
 
     def _say(self, text: str) -> str:
         self.get_logger().info(plain(text))

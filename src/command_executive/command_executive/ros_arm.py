@@ -1,7 +1,6 @@
 """An arm behind ros2_control's actions. Its calls wait, so they never run inside a callback."""
 
 import math
-import time
 from collections.abc import Callable
 from typing import Any
 
@@ -9,13 +8,12 @@ from action_msgs.msg import GoalStatus
 from control_msgs.action import FollowJointTrajectory
 from grounding_msgs.msg import TrackedObjects
 from rclpy.action import ActionClient
-from std_msgs.msg import Bool, String
 
 from arm_motion.arm_state import ArmState
 from arm_motion.controller_actions import ACTIONS, gripper_goal, trajectory_goal
+from arm_motion.guard_link import UNGUARDED, GuardLink
 from arm_motion.scene import Scene
 from arm_motion.timing import Trajectory
-from arm_motion.watchdog import SILENCE
 from command_executive.sight import WINDOW, Sight
 from grounding_base.errors import MotionError
 from grounding_base.node import Shell
@@ -36,16 +34,13 @@ class RosArm:
         self._state, self._sight, self._robot = state, sight, state.robot
         self.waiter = Waiter(node)
         self.halted: str | None = None
-        self._moving, self._guard_heard = False, -math.inf
+        self._moving = False
         self._arm = ActionClient(node, FollowJointTrajectory, self._robot.controller)
         self._gripper = ActionClient(
             node, ACTIONS[self._robot.gripper.kind], self._robot.gripper.action
         )
-        self._heartbeat = node.create_publisher(Bool, "~/moving", 10)
+        self._guard = GuardLink(node, lambda: self._moving, self.halt)
         node.create_subscription(TrackedObjects, "objects", self._on_objects, 50)
-        node.create_subscription(Bool, "guard/ready", self._on_guard, 1)
-        node.create_subscription(String, "guard/halt", lambda message: self.halt(message.data), 10)
-        node.every(SILENCE / 10, self._beat)
 
     def halt(self, reason: str) -> None:
         self.halted = self.halted or reason
@@ -78,11 +73,11 @@ class RosArm:
         reached = [0]
         self._moving = True
         try:
-            self._beat()
+            self._guard.beat()
             ended = self._run(self._arm, goal, math.inf, on_feedback)
         finally:
             self._moving = False
-            self._beat()
+            self._guard.beat()
         if ended.status != GoalStatus.STATUS_SUCCEEDED:
             self.waiter.until(lambda: self.halted, 0.1)  # the guard's reason may be on its way
             reason = self.halted or ended.result.error_string or "the controller gave up"
@@ -118,14 +113,7 @@ class RosArm:
         return ended.result()
 
     def _fault(self) -> str | None:
-        guarded = time.monotonic() - self._guard_heard < SILENCE
-        return self.halted or (None if guarded else "the guard node is not watching")
-
-    def _beat(self) -> None:
-        self._heartbeat.publish(Bool(data=self._moving))
-
-    def _on_guard(self, message: Bool) -> None:
-        self._guard_heard = time.monotonic() if message.data else -math.inf
+        return self.halted or (None if self._guard.watching else UNGUARDED)
 
     def _on_objects(self, message: TrackedObjects) -> None:
         self._sight.see(snapshot_from(message), message.header.frame_id, message.dimension)

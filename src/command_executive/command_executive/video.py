@@ -6,15 +6,10 @@ import numpy as np
 from PIL import Image
 
 from command_executive.simulated import PICTURE_PERIOD
-from grounding_base.errors import GroundingError
 from grounding_base.files import replacing
 
+ENDINGS = (".gif", ".png")
 STRIP = 4
-
-
-def check(path: Path) -> None:
-    if path.suffix.lower() not in (".gif", ".png"):
-        raise GroundingError(f"cannot save {path}: end its name in .gif or .png")
 
 
 def save(pictures: list[Image.Image], path: Path) -> None:

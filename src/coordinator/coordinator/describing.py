@@ -14,6 +14,7 @@ from coordinator.lessons import Scale
 from coordinator.recognising import Recognising, Recognition
 from coordinator.synonyms import Synonyms
 from grounding_base.limits import LONGEST_SENTENCE
+from grounding_base.text import split
 from language_net.learner import LanguageLearner
 from qtc_perception.cutting import actions
 from qtc_perception.tracks import Episode
@@ -83,7 +84,7 @@ class Interpreter:
         if verb := self._verb_of(phrase):
             return Meaning(sentence, verb[0], trajector, landmark, [])
         reason = "it has unknown words" if unknown else "its words fit no pattern and objects"
-        if len(sentence.split()) > LONGEST_SENTENCE:
+        if len(split(sentence)) > LONGEST_SENTENCE:
             reason = f"it has over {LONGEST_SENTENCE} words"
         return Meaning(sentence, None, None, None, list(unknown), reason)
 

@@ -6,8 +6,9 @@ from typing import Self
 from action_hmm.verb import Verb
 from coordinator.describing import Interpreter
 from coordinator.synonyms import Decision
+from grounding_base.text import Words
 from language_net.patterns import generalised
-from language_net.words import ROLES, Spelling, Words
+from language_net.words import ROLES, Spelling
 
 
 @dataclass(frozen=True)

@@ -11,9 +11,11 @@ from grounding import (
     clock_commands,
     data_commands,
     evaluate_commands,
+    evolve_commands,
     live_commands,
     navigator_commands,
     page_commands,
+    perform_commands,
     teach_commands,
 )
 from grounding.terminal import note
@@ -30,11 +32,13 @@ app = typer.Typer(
 for commands in (
     teach_commands,
     answer_commands,
+    perform_commands,
     live_commands,
     page_commands,
     data_commands,
     evaluate_commands,
     clock_commands,
+    evolve_commands,
     navigator_commands,
 ):
     app.add_typer(commands.app)

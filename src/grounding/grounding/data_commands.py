@@ -48,9 +48,10 @@ def convert(
     as_json: Json = False,
 ) -> None:
     """Convert between recording formats."""
+    from track_recording.recordings import check_target
+
     episodes = grounding.read(source, unit=unit, tracker=tracker, sentences=sentences)
-    if target.exists() and any(target.samefile(file) for file in {e.source for e in episodes}):
-        raise RecordingError(f"{target} is being read, and would be lost; write to another file")
+    check_target(target, [sentences or "", *(episode.source for episode in episodes)])
     for episode in episodes:
         if episode.flaw:
             note(f"warning: {episode.place}: {episode.flaw}")

@@ -9,6 +9,7 @@ from typer import Option, Typer
 import grounding
 from grounding.options import Data, Json, SentenceTable, TrackerFile, Unit
 from grounding.terminal import answer, note, progress
+from grounding_base.files import PICTURES, check_output
 
 app = Typer()
 
@@ -46,10 +47,9 @@ def evaluate(
 ) -> None:
     """Cross-validate on these recordings, with the default beside the thesis's preset."""
     from grounding.evaluation import corpus, experiments, report, running
-    from grounding.plots import check_picture
 
     if plot is not None:
-        check_picture(plot)
+        check_output(plot, PICTURES)
     names = dict.fromkeys(experiment or [Experiment.TESTS])
     if Experiment.ALL in names:
         names = dict.fromkeys(list(Experiment)[:-1])

@@ -4,47 +4,18 @@ import sys
 import threading
 import time
 from queue import SimpleQueue
-from typing import Any, NamedTuple
+from typing import Any
 
 from std_msgs.msg import String
 from std_srvs.srv import SetBool, Trigger
 
+from grounding.keyboard_modes import RECORDING, Mode
 from grounding_base.errors import GroundingError
 from grounding_base.node import Shell
 from grounding_base.text import plain
 
 # Seconds to wait for the graph.
 PATIENCE = 10.0
-
-
-class Mode(NamedTuple):
-    keys: dict[str, str]  # each with its service
-    topic: str  # for any other line
-    shown: dict[str, str]  # topics, each with what is printed before its text
-    launch: str
-    help: str
-
-
-RECORDING = Mode(
-    {"": "recorder/toggle", "c": "recorder/cancel", "u": "recorder/undo"},
-    "sentence",
-    {"recorder/status": "", "description_text": "I saw: ", "answer": ""},
-    "teach.launch.xml",
-    """a sentence     say what you just did, or what the take shows
-Enter          start or stop a take; until the first, rests cut the takes
-v              start or stop listening to the microphone
-c, u, q        cancel the take, undo the last one, quit (each with Enter)""",
-)
-COMMANDING = Mode(
-    {"": "guard/stop", "y": "executive/confirm", "r": "executive/release"},
-    "command",
-    {"answer": ""},
-    "talk.launch.xml",
-    """a sentence     command the arm
-Enter          halt it
-v              start or stop listening to the microphone
-y, r, q        confirm the plan, open the gripper, quit (each with Enter)""",
-)
 
 
 class KeyboardNode(Shell):

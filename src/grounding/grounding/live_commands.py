@@ -1,76 +1,34 @@
-"""Commands that move the simulated arm, or talk to a running graph."""
+"""Commands that talk to a running graph."""
 
-from pathlib import Path
-from typing import Annotated
+from typer import Context, Typer
 
-from typer import Argument, Context, Option, Typer
-
-import grounding
-from grounding.options import Json, ModelFile, Unit
-from grounding.terminal import answer
-from grounding_base.errors import GroundingError
-from grounding_base.extras import needing
+from grounding.keyboard_modes import COMMANDING, DRIVING, RECORDING, Mode
+from grounding_base.extras import needing_ros
 
 app = Typer()
 PASS_ROS_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 
-@app.command()
-def perform(
-    model: ModelFile,
-    sentence: Annotated[str | None, Argument(help="A command, in quotes.")] = None,
-    scenes: Annotated[
-        Path | None, Option(help="A recording: each episode's sentence, at its first positions.")
-    ] = None,
-    out: Annotated[Path | None, Option(help="Save every object's track, as simulated.")] = None,
-    video: Annotated[Path | None, Option(help="Save the run as a .gif, or a .png strip.")] = None,
-    robot: Annotated[str, Option(help="A robot's YAML file, or panda or xarm6.")] = "panda",
-    window: Annotated[bool, Option("--window", help="Watch it in a window.")] = False,
-    seed: Annotated[int, Option(min=0, help="For the layout, where there is no scene.")] = 0,
-    unit: Unit = "m",
-    as_json: Json = False,
-) -> None:
-    """Have the simulated arm carry out a command."""
-    with needing("arm"):
-        from command_executive import video as videos
-        from command_executive.simulated import Simulation
-    if (sentence is None) == (scenes is None):
-        raise GroundingError("give either a SENTENCE or --scenes")
-    if video is not None:
-        videos.check(video)
-    simulation = Simulation(grounding.Model(model), robot, window)
-    simulation.arm.pictures = None if video is None else []
-    episodes = (
-        grounding.read(scenes, unit=unit) if scenes else [simulation.scene(sentence or "", seed)]
-    )
-    runs = []
-    for episode in episodes:
-        outcome, run = simulation.perform(episode)
-        runs.append(run)
-        fields = {"episode": run.name, "sentence": run.sentence, **outcome._asdict()}
-        answer(as_json, fields, f"{run.name}: {outcome.answer}" if scenes else outcome.answer)
-    if out is not None:
-        grounding.write(runs, out)
-    if video is not None:
-        videos.save(simulation.arm.pictures or [], video)
-
-
 @app.command(context_settings=PASS_ROS_ARGUMENTS)
 def record(context: Context) -> None:
     """Start, stop and label takes from the keyboard, while teach.launch.xml runs."""
-    _keyboard(context, commanding=False)
+    _keyboard(context, RECORDING)
 
 
 @app.command(context_settings=PASS_ROS_ARGUMENTS)
 def talk(context: Context) -> None:
     """Type commands for the arm, while talk.launch.xml or arm.launch.xml runs."""
-    _keyboard(context, commanding=True)
+    _keyboard(context, COMMANDING)
 
 
-def _keyboard(context: Context, *, commanding: bool) -> None:
-    try:
-        from grounding.keyboard_node import COMMANDING, RECORDING, KeyboardNode
+@app.command(context_settings=PASS_ROS_ARGUMENTS)
+def drive(context: Context) -> None:
+    """Type commands for the base, while navigate.launch.xml runs."""
+    _keyboard(context, DRIVING)
+
+
+def _keyboard(context: Context, mode: Mode) -> None:
+    with needing_ros():
+        from grounding.keyboard_node import KeyboardNode
         from grounding_base.node import run
-    except ImportError as error:
-        raise GroundingError(f"this needs ROS ({error}); source the workspace") from error
-    run(lambda: KeyboardNode(COMMANDING if commanding else RECORDING), arguments=context.args)
+    run(lambda: KeyboardNode(mode), arguments=context.args)

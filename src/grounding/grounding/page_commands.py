@@ -13,7 +13,7 @@ from typer import Option, Typer
 from grounding.options import Json
 from grounding.terminal import answer
 from grounding_base.errors import GroundingError
-from grounding_base.extras import needing
+from grounding_base.extras import needing, needing_ros
 
 app = Typer()
 
@@ -66,10 +66,8 @@ def serve(
 
 
 def _as_node(parameters: dict[str, object]) -> None:
-    try:
+    with needing_ros():
         from grounding_base.node import run
         from teaching_page.page_node import PageNode
-    except ImportError as error:
-        raise GroundingError(f"--graph needs ROS ({error}); source the workspace") from error
     settings = (f"{name}:={json.dumps(v, ensure_ascii=False)}" for name, v in parameters.items())
     run(PageNode, arguments=["--ros-args", *(word for one in settings for word in ("-p", one))])

@@ -11,22 +11,14 @@ from matplotlib.figure import Figure
 from action_hmm.features import DISTANCE, PROGRESS
 from action_hmm.verb import Verb
 from coordinator.inventory import Inventory
-from grounding_base.errors import GroundingError, ModelError
-from grounding_base.files import replacing
+from grounding_base.errors import ModelError
+from grounding_base.files import PICTURES, check_output, replacing
 
-FORMATS = (".png", ".svg", ".pdf")
 TRAJECTOR, LANDMARK = "#0072b2", "#d55e00"
 
 
-def check_picture(path: Path) -> None:
-    if path.suffix.lower() not in FORMATS:
-        raise GroundingError(f"cannot draw {path}: end its name in {', '.join(FORMATS)}")
-    if not path.parent.is_dir():
-        raise GroundingError(f"cannot draw {path}: there is no folder {path.parent}")
-
-
 def plot_verbs(inventory: Inventory, path: Path) -> None:
-    check_picture(path)
+    check_output(path, PICTURES)
     if not inventory.verbs:
         raise ModelError(f"cannot draw {path}: the model knows no verb yet; teach it first")
     across = math.ceil(math.sqrt(len(inventory.verbs) / 3))

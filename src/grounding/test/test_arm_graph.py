@@ -40,7 +40,7 @@ class Cell:
         grounding.Model(graph.folder / "verbs.model").teach(demonstrate(3))
         graph.start("tabletop_sim", "sim", robot=robot)
         graph.start("qtc_perception", "tracker")
-        graph.start("arm_motion", "guard", robot=commanded or robot)
+        graph.start("arm_motion", "guard", robot=commanded or robot, stop_word="hold on")
         graph.start(
             "command_executive",
             "executive",
@@ -157,6 +157,7 @@ def test_hardware_shows_its_plan_and_waits_for_confirmation(graph):
 
 CAUSES = {
     "the word": lambda cell, _: cell.say("please STOP"),
+    "the guard's own words": lambda cell, _: cell.say("Hold on!"),
     "the service": lambda cell, _: cell.graph.call(Trigger, "guard/stop"),
     "a cancel": lambda _, goal: goal.cancel_goal_async(),
     "the executive's death": lambda cell, _: cell.graph.processes["executive"].kill(),

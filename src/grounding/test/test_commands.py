@@ -159,6 +159,9 @@ def test_perform_goes_on_after_a_refusal_and_saves_the_run(run):
         for thing, place in (("block1", "0.4,0.15"), ("block3", "0.5,0"))
     ]
     Path("scenes.csv").write_text(HEADER + "".join(rows))
+    over_its_scenes = "perform", "--scenes", "scenes.csv", *MODEL, "--out", "scenes.csv"
+    assert "would be lost" in run(*over_its_scenes, fails=True)
+    assert "no folder" in run("perform", command, *MODEL, "--out", "nowhere/run.csv", fails=True)
     lines = run("perform", "--scenes", "scenes.csv", *MODEL, "--out", "runs.csv", "--json")
     assert [(line["episode"], line["achieved"]) for line in lines] == [("a", False), ("b", True)]
     ends = [episode.tracks["block1"].positions[-1] for episode in grounding.read("runs.csv")]

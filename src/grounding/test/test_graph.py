@@ -1,8 +1,10 @@
+import random
 import signal
 import sqlite3
 import subprocess
 import sys
 import threading
+from collections import Counter
 from contextlib import closing
 from functools import partial
 from pathlib import Path
@@ -243,6 +245,58 @@ def test_teaching_by_hand_gives_bags_that_teach_the_same(graph, run):
     assert len(list(Path("bags/.discarded").iterdir())) == 1
     assert run("teach", "bags", "--model", "local.model", "--json")[0]["taught"] == 3
     assert learned("verbs.model") == learned("local.model")
+
+
+def take(graph, table, lesson):
+    """Whether it was acknowledged."""
+    table.rest(lesson, 0, 0.2)
+    graph.call(Trigger, "recorder/start", 2)
+    graph.publish("sentence", String(data=lesson.sentence))
+    table.show(lesson)
+    stopped = graph.call(Trigger, "recorder/stop", 2)
+    return bool(stopped and stopped.message.startswith("Saved"))
+
+
+def test_a_restarted_recorder_delivers_the_takes_and_undos_that_waited(graph):
+    graph.start("qtc_perception", "tracker")
+    graph.start("track_recording", "recorder")
+    table, model = Table(graph), grounding.Model(graph.folder / "verbs.model")
+    for lesson in LESSONS[:2]:
+        graph.until(partial(take, graph, table, lesson))
+    model.teach(grounding.read(graph.folder / "bags")[1:])
+    assert graph.call(Trigger, "recorder/undo").success
+    graph.processes["recorder"].kill()
+    for node in (*LEARNERS.items(), ("track_recording", "recorder")):
+        graph.start(*node)
+    graph.until(lambda: not any((graph.folder / "bags/.unsettled").iterdir()))
+    assert [lesson.sentence for lesson in model.lessons()] == [LESSONS[0].sentence]
+
+
+def test_nodes_that_are_killed_at_random_moments_lose_no_saved_take(graph):
+    others = {"tracker": "qtc_perception", "qtc": "qtc_perception", "recorder": "track_recording"}
+    others |= dict.fromkeys(("describer", "markers"), "coordinator")
+    for name, package in (LEARNERS | others).items():
+        graph.start(package, name)
+    table, chance, saved = Table(graph), random.Random(0), []
+    for victim, lesson in zip([*others, "recorder"], LESSONS, strict=False):
+        graph.until(partial(take, graph, table, lesson))  # so everything is up again
+        saved.append(lesson.sentence)
+
+        def respawn(name=victim):
+            graph.processes[name].kill()
+            graph.processes[name].wait()
+            graph.start(others[name], name)
+
+        (killer := threading.Timer(chance.uniform(0, 1.5), respawn)).start()
+        saved += [lesson.sentence] * take(graph, table, lesson)
+        graph.until(lambda killer=killer: not killer.is_alive())
+    graph.until(partial(take, graph, table, LESSONS[0]))
+    graph.until(lambda: not any((graph.folder / "bags/.unsettled").iterdir()))
+    bags = grounding.read(graph.folder / "bags")
+    assert Counter(saved) <= Counter(bag.sentence for bag in bags)
+    local = grounding.Model(graph.folder / "local.model")
+    local.teach(bags)
+    assert learned(graph.folder / "verbs.model") == learned(local.path)
 
 
 def test_logic_needs_no_ros():

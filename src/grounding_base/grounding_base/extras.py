@@ -15,3 +15,12 @@ def needing(extra: str) -> Iterator[None]:
         raise GroundingError(
             f"{error.name} is missing; in the repository, run: pip install '.[{extra}]'"
         ) from error
+
+
+@contextmanager
+def needing_ros() -> Iterator[None]:
+    """Wrap the imports of a node."""
+    try:
+        yield
+    except ImportError as error:
+        raise GroundingError(f"this needs ROS ({error}); source the workspace") from error

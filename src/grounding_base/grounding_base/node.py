@@ -15,6 +15,7 @@ from rclpy.qos import DurabilityPolicy, QoSProfile, ReliabilityPolicy
 from rclpy.signals import SignalHandlerOptions
 
 from grounding_base.errors import GroundingError
+from grounding_base.stop_word import StopWord
 
 Value = TypeVar("Value", bool, int, float, str)
 
@@ -23,6 +24,7 @@ GRACE = 3
 # Hears best-effort and reliable publishers alike.
 SENSOR = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+CURRENT = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 
 class Shell(Node):  # type: ignore[misc]
@@ -41,6 +43,9 @@ class Shell(Node):  # type: ignore[misc]
             kind = type(default).__name__
             raise GroundingError(f"the parameter {name} is {value!r}; give a {kind}: {description}")
         return type(default)(value)
+
+    def stop_word(self) -> StopWord:
+        return StopWord(self.setting("stop_word", "stop", "The word or words that halt the robot."))
 
     def now(self) -> float:
         """Seconds on this node's clock, which follows `use_sim_time`."""

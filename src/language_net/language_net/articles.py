@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Sequence
 
+from grounding_base.text import Words
 from language_net.inflection import stem
-from language_net.words import Spans, Utterance, Words, frame
+from language_net.words import Spans, Utterance, frame
 
 
 def find_articles(utterances: Sequence[Utterance], found: Sequence[Spans]) -> set[str]:

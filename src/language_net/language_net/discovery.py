@@ -12,7 +12,8 @@ from collections.abc import Iterator, Mapping, Sequence
 from itertools import accumulate, product
 from typing import NamedTuple
 
-from language_net.words import Span, Spans, Utterance, Words, frame, stretches
+from grounding_base.text import Words
+from language_net.words import Span, Spans, Utterance, frame, stretches
 
 # A name may occur without its object this often, since teachers slip.
 STRAYS = 0.2

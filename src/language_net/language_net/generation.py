@@ -4,10 +4,11 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from grounding_base.text import Words
 from language_net.inflection import inflects
 from language_net.network import Network
 from language_net.patterns import Pattern
-from language_net.words import Spelling, Words
+from language_net.words import Spelling
 
 
 class Slot(NamedTuple):

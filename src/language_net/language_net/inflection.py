@@ -2,7 +2,7 @@
 
 from os.path import commonprefix
 
-from language_net.words import Words
+from grounding_base.text import Words
 
 LONGEST_ENDING = 2
 SHORTEST_STEM = 3

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from grounding_base.errors import LessonError
 from grounding_base.limits import LONGEST_SENTENCE
+from grounding_base.text import Words, split
 from grounding_base.verdicts import Likeness, Verdict
 from language_net.generation import Speaker
 from language_net.network import Network
 from language_net.parsing import Clues, Parse, Parser
 from language_net.patterns import Pattern, differences
-from language_net.words import LONGEST_NAME, SLOTS, Spelling, Utterance, Words, split
+from language_net.words import LONGEST_NAME, SLOTS, Spelling, Utterance
 
 # The thesis's k: the most places at which synonymous patterns differ.
 MOST_DIFFERENCES = 2

@@ -5,9 +5,10 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import cached_property
 from itertools import permutations, product
 
+from grounding_base.text import Words
 from language_net.hebbian import Associations
 from language_net.inflection import by_analogy, inflects
-from language_net.words import Span, Spans, Utterance, Words, stretches
+from language_net.words import Span, Spans, Utterance, stretches
 
 
 class Lexicon:

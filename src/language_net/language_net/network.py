@@ -5,11 +5,12 @@ from collections.abc import Iterable, Mapping, Sequence
 from itertools import product
 from typing import Self
 
+from grounding_base.text import Words
 from language_net.articles import find_articles, find_nouns
 from language_net.discovery import discover
 from language_net.lexicon import Lexicon, agreed_forms
 from language_net.patterns import Pattern
-from language_net.words import Span, Spans, Utterance, Words, frame
+from language_net.words import Span, Spans, Utterance, frame
 
 # A sentence is kept until its pattern, and each of its names in that role, has this many others.
 # So the network grows with the language, not with the number of lessons.

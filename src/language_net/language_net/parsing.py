@@ -4,8 +4,9 @@ from itertools import combinations
 from typing import NamedTuple
 
 from grounding_base.limits import LONGEST_SENTENCE
+from grounding_base.text import Words, split, written
 from language_net.network import Network
-from language_net.words import Span, Words, frame, split, stretches, written
+from language_net.words import Span, frame, stretches
 
 
 class Parse(NamedTuple):

@@ -4,8 +4,9 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
+from grounding_base.text import Words
 from language_net.hebbian import Associations
-from language_net.words import LONGEST_NAME, ROLES, SLOTS, Span, Spans, Utterance, Words
+from language_net.words import LONGEST_NAME, ROLES, SLOTS, Span, Spans, Utterance
 
 
 class Pattern:

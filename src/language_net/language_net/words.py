@@ -1,12 +1,11 @@
-"""Sentences as words, without case or punctuation, and the terms that this package shares."""
+"""The terms that this package shares: spans of words, frames and spellings."""
 
-import unicodedata
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import lru_cache
 from typing import NamedTuple
 
-Words = tuple[str, ...]
+from grounding_base.text import Words, written
+
 Span = tuple[int, int]
 # Where a sentence names its trajector and its landmark, if it does.
 Spans = tuple[Span | None, Span | None]
@@ -22,18 +21,6 @@ class Utterance(NamedTuple):
 
     words: Words
     objects: tuple[str, str | None]
-
-
-@lru_cache(maxsize=4096)
-def written(sentence: str) -> Words:
-    """The words as they were spelled. An apostrophe inside a word belongs to it."""
-    text = unicodedata.normalize("NFKC", sentence).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    kept = (c if c in "'_" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
-    return tuple(word for part in "".join(kept).split() if (word := part.strip("'_")))
-
-
-def split(sentence: str) -> Words:
-    return tuple(word.casefold() for word in written(sentence))
 
 
 def stretches(words: Words, longest: int = LONGEST_NAME) -> Iterator[tuple[Span, Words]]:

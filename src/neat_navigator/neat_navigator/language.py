@@ -4,11 +4,12 @@ import re
 
 import numpy as np
 
+from grounding_base.text import spoken
 from neat_navigator.errors import CommandError
 from neat_navigator.sardnet import Sardnet
 from neat_navigator.world import OBJECTS, TASKS
 from qtc_perception.tracks import Floats
-from speech_input.grammar import Grammar, words_of
+from speech_input.grammar import Grammar
 
 NAMES = tuple(name.replace("_", " ") for name in OBJECTS)
 SENTENCES = tuple(f"go from the {NAMES[a]} to the {NAMES[b]}" for a, b in TASKS)
@@ -22,7 +23,7 @@ _COMMAND = re.compile(f"(?:please )?(?:go )?from {_THING} to {_THING}(?: please)
 
 def task_of(sentence: str) -> int:
     """The index into TASKS. The whole sentence must be the command, so "do not go" is none."""
-    if not (match := _COMMAND.fullmatch(" ".join(words_of(sentence)))):
+    if not (match := _COMMAND.fullmatch(" ".join(spoken(sentence)))):
         raise CommandError(
             'I follow only commands such as "go from the red square to the blue triangle", '
             "with a red or blue square or triangle"

@@ -11,7 +11,6 @@ from grounding_msgs.msg import TrackedObjects
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from arm_motion.watchdog import says_stop
 from grounding_base.errors import GroundingError
 from grounding_base.node import LATCHED, Shell, run
 from grounding_base.text import plain
@@ -20,7 +19,6 @@ from neat_navigator.errors import CommandError
 from neat_navigator.language import GRAMMAR
 from neat_navigator.pilot import Pilot
 from qtc_perception.conversions import snapshot_from
-from speech_input.grammar import words_of
 
 # Seconds between velocity messages, well within the timeout of common base controllers.
 REPEAT = 0.05
@@ -40,9 +38,7 @@ class NavigatorNode(Shell):
             "stale", 0.5, "The age in seconds of a pose that stops the base."
         )
         self._stamped = self.setting("stamped", True, "Publish TwistStamped; if false, Twist.")
-        self._word = self.setting("stop_word", "stop", "The word that halts the base.")
-        if len(words_of(self._word)) != 1:
-            raise GroundingError(f"the parameter stop_word is {self._word!r}; give one word")
+        self._word = self.stop_word()
         agent = Agent.load(Path(file).expanduser() if file else CHAMPION)
         self._pilot = Pilot(agent, self._base, radius, speed, turn_rate, self._stale)
         self._velocity, self._braking_until = (0.0, 0.0), 0.0
@@ -74,7 +70,7 @@ class NavigatorNode(Shell):
         lead = "I have stopped. " * self._pilot.driving
         if self._pilot.driving:
             self._halt()
-        if says_stop(message.data, self._word):
+        if self._word.is_in(message.data):
             self._say("I have stopped.")
             return
         try:

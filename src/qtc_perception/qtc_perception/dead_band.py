@@ -84,13 +84,11 @@ def steady(pair: Pair) -> Pair:
     return pair._replace(trajector=trajector, landmark=landmark)
 
 
-def travel(positions: Floats) -> float:
-    """The length of the path through `positions`, (n, 3)."""
-    return float(np.sqrt(np.square(positions[1:] - positions[:-1]).sum(axis=1)).sum())
+def extent(positions: Floats) -> float:
+    return scene_size(positions, positions)
 
 
 def moves(pair: Pair) -> bool:
     """Whether a steadied pair goes anywhere."""
-    _, first, second, _ = pair
-    reach = scene_size(first, first) + scene_size(second, second)
-    return reach > LEAST_REACH * scene_size(first, second)
+    reach = extent(pair.trajector) + extent(pair.landmark)
+    return reach > LEAST_REACH * scene_size(pair.trajector, pair.landmark)

@@ -4,8 +4,8 @@ from collections.abc import Collection
 
 import numpy as np
 
-from qtc_perception.dead_band import scene_size, steady, travel
-from qtc_perception.tracks import Episode, Floats, Pair, Roles
+from qtc_perception.dead_band import extent, steady
+from qtc_perception.tracks import Episode, Pair, Roles, covered
 
 # An object has set off once it has covered this share of the pair's longer path.
 SET_OFF = 0.1
@@ -50,16 +50,12 @@ def concerns(pair: Pair, least: float = CONCERNED) -> bool:
 
 def _travel_beside(episode: Episode, name: str) -> float:
     other = min(set(episode.tracks) - {name})
-    return travel(steady(episode.pair(Roles(name, other))).trajector)
+    return float(covered(steady(episode.pair(Roles(name, other))).trajector)[-1])
 
 
 def is_moved(pair: Pair) -> bool:
     """Whether the landmark of a steadied pair goes anywhere, beside its trajector."""
-    return _extent(pair.landmark) > SET_OFF * _extent(pair.trajector)
-
-
-def _extent(positions: Floats) -> float:
-    return scene_size(positions, positions)
+    return extent(pair.landmark) > SET_OFF * extent(pair.trajector)
 
 
 def _gap(pair: Pair) -> float:
@@ -70,13 +66,12 @@ def _gap(pair: Pair) -> float:
     distances = np.linalg.norm(pair.trajector - pair.landmark, axis=1)
     steps = np.linalg.norm(np.diff(pair.trajector, axis=0), axis=1) + 1e-12
     mean = np.average(distances[1:], weights=steps) if len(steps) else 0.0
-    return float(distances.min() + (mean + distances[[0, -1]].min()) / 2) - 2 * _extent(
+    return float(distances.min() + (mean + distances[[0, -1]].min()) / 2) - 2 * extent(
         pair.landmark
     )
 
 
 def _leads(pair: Pair) -> bool:
-    steps = np.linalg.norm(np.diff([pair.trajector, pair.landmark], axis=1), axis=2)
-    covered = steps.cumsum(axis=1)
-    waits = (covered <= SET_OFF * covered.max(initial=0.0)).sum(axis=1)
+    metres = np.array([covered(pair.trajector), covered(pair.landmark)])
+    waits = (metres <= SET_OFF * metres.max()).sum(axis=1)
     return bool(waits[0] <= waits[1])

@@ -45,6 +45,11 @@ class Track:
         return positions
 
 
+def covered(points: Floats) -> Floats:
+    """(n,): the length of the path through `points`, (n, k), up to each."""
+    return np.append(0.0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
+
+
 def _shapes(samples: int) -> tuple[tuple[int, int], ...]:
     return (samples, 2), (samples, 3)
 

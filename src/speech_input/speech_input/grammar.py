@@ -1,25 +1,16 @@
 """The sentences that may be commanded, as a prefix tree of words that grows where it is read."""
 
 import json
-import re
-import unicodedata
 from collections.abc import Iterable, Iterator
 from difflib import SequenceMatcher
 from functools import cached_property
 from typing import NamedTuple
 
+from grounding_base.text import Words
 from speech_input.errors import SpeechError
 
 # Patterns, each a list of places, each a list of alternative phrases.
 Grammar = list[list[list[str]]]
-Words = tuple[str, ...]
-
-
-def words_of(text: str) -> Words:
-    """The words without case or punctuation. An apostrophe inside a word belongs to it."""
-    text = unicodedata.normalize("NFKC", text).replace("\N{RIGHT SINGLE QUOTATION MARK}", "'")
-    kept = "".join(c if c == "'" or unicodedata.category(c)[0] in "LMN" else " " for c in text)
-    return tuple(re.findall(r"[^ ']+(?:'[^ ']+)*", kept.casefold()))
 
 
 def rejoined(heard: Words, meant: Words) -> Words:

@@ -6,10 +6,11 @@ from collections.abc import Callable
 from pathlib import Path
 from typing import Literal, NamedTuple
 
+from grounding_base.stop_word import StopWord
 from speech_input.audio import LONGEST, RATE, read_audio
 from speech_input.endpointing import Utterance
 from speech_input.errors import SpeechError
-from speech_input.grammar import Grammar, words_of
+from speech_input.grammar import Grammar
 from speech_input.recogniser import NO_SPEECH, Recogniser
 
 # Seconds after which nobody expects a command to move the arm any more.
@@ -26,11 +27,7 @@ class Reply(NamedTuple):
 class Listener:
     """Notes the mode as a sound arrives, and leaves the slow work to a job for another thread."""
 
-    def __init__(self, recogniser: Recogniser, stop_word: str, teaching: bool) -> None:
-        if not words_of(stop_word):
-            raise SpeechError(
-                f'the stop word {stop_word!r} has no letters; give one such as "stop"'
-            )
+    def __init__(self, recogniser: Recogniser, stop_word: StopWord, teaching: bool) -> None:
         self.grammar: Grammar = []
         self._recogniser, self._stop_word = recogniser, stop_word
         self._teaching, self._switched = teaching, -math.inf
@@ -57,8 +54,8 @@ class Listener:
         heard = self._recogniser.hear(utterance.samples)
         if not heard.transcript:
             return Reply("answer", f"{NO_SPEECH}.")
-        if _spaced(self._stop_word) in _spaced(heard.transcript):
-            return Reply("command", self._stop_word)
+        if self._stop_word.is_in(heard.transcript):
+            return Reply("command", self._stop_word.text)
         if not utterance.whole:
             reason = f"some of it was lost, or it lasted over {LONGEST} s"
         elif teaching:
@@ -73,7 +70,3 @@ class Listener:
             elif sentence:
                 return Reply("command", sentence)
         return Reply("answer", f'I heard "{heard.transcript}", but {reason}.')
-
-
-def _spaced(text: str) -> str:
-    return f" {' '.join(words_of(text))} "

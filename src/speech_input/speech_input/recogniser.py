@@ -3,8 +3,9 @@
 from typing import TYPE_CHECKING, NamedTuple
 
 from grounding_base.extras import needing
+from grounding_base.text import spoken
 from speech_input.audio import Samples, checked
-from speech_input.grammar import Grammar, Prefix, rejoined, words_of
+from speech_input.grammar import Grammar, Prefix, rejoined
 from speech_input.search import Scored, UndecidedError, best_sentences, chance_of_more, free_text
 from speech_input.voice import VoiceDetector
 
@@ -40,7 +41,7 @@ class Heard:
     def __init__(self, decoder: "Decoder | None") -> None:
         self._decoder = decoder
         self._free = free_text(decoder) if decoder else Scored(0.0, "")
-        self.transcript = self._free.text if words_of(self._free.text) else ""
+        self.transcript = self._free.text if spoken(self._free.text) else ""
 
     def command(self, grammar: Grammar) -> Hearing:
         """The sentence of `grammar` that was said, if there is no doubt."""
@@ -70,7 +71,7 @@ class Heard:
 
     def _is_all_that_was_said(self, decoder: "Decoder", sentence: Scored) -> bool:
         """A word may be misheard, but none may be added or missing."""
-        heard, meant = (words_of(t.replace("-", "")) for t in (self.transcript, sentence.text))
+        heard, meant = (spoken(t.replace("-", "")) for t in (self.transcript, sentence.text))
         close = sentence.score >= self._free.score - SLACK
         if "".join(heard) == "".join(meant):
             return close

@@ -4,7 +4,8 @@ import math
 from collections.abc import Iterator
 from typing import TYPE_CHECKING, NamedTuple
 
-from speech_input.grammar import Prefix, Words, words_of
+from grounding_base.text import Words, spoken
+from speech_input.grammar import Prefix
 
 if TYPE_CHECKING:
     from speech_input.whisper import Decoder, Tokens, Whisper
@@ -73,7 +74,7 @@ def best_sentences(decoder: "Decoder", root: Prefix, floor: float, lead: float) 
             for tokens, then, sentence in _continuations(branch, decoder.whisper):
                 score = branch.score + float(row[tokens[0]])
                 if then is None and len(tokens) == 1:
-                    key, scored = words_of(sentence), Scored(score, sentence)
+                    key, scored = spoken(sentence), Scored(score, sentence)
                     found[key] = max(found.get(key, scored), scored)
                     best = max(best, score)
                 else:

@@ -23,7 +23,7 @@ class SpeechNode(Shell):
         model = self.setting("model", DEFAULT_MODEL, "a Whisper model's name or folder")
         language = self.setting("language", "", "a code such as de; empty lets the model choose")
         device = self.setting("device", "", "the microphone's number or name; empty is the default")
-        stop_word = self.setting("stop_word", "stop", "published as a command whenever it is heard")
+        stop_word = self.stop_word()
         activation = self._choice("activation", "what starts an utterance", "push_to_talk", "voice")
         mode = self._choice("mode", "how speech is taken at first", "command", "teach")
 

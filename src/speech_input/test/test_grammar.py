@@ -1,7 +1,8 @@
 import pytest
 
 from grounding_base.errors import GroundingError
-from speech_input.grammar import Prefix, parse_grammar, rejoined, words_of
+from grounding_base.text import spoken
+from speech_input.grammar import Prefix, parse_grammar, rejoined
 
 
 def sentences(prefix):
@@ -16,7 +17,7 @@ def test_the_tree_holds_each_sentence_once():
 
 
 def test_words_lose_case_and_punctuation():
-    assert words_of("Don\N{RIGHT SINGLE QUOTATION MARK}t, 'STOP'!") == ("don't", "stop")
+    assert spoken("Don\N{RIGHT SINGLE QUOTATION MARK}t, 'STOP'!") == ("don't", "stop")
 
 
 @pytest.mark.parametrize("text", ["", "{}", '["lift"]', '[["lift"]]', "[[[1]]]"])
@@ -29,4 +30,4 @@ def test_a_split_word_is_rejoined_but_an_added_word_is_not():
     meant = ("lift", "the", "triangle")
     assert rejoined(("lift", "the", "trive", "angle"), meant) == ("lift", "the", "trive angle")
     for text in ("lift the triangle no", "lift the trangle no", "lift not the triangle"):
-        assert rejoined(words_of(text), meant) == words_of(text)
+        assert rejoined(spoken(text), meant) == spoken(text)

@@ -4,9 +4,11 @@ import numpy as np
 import pytest
 
 from grounding_base.errors import GroundingError
+from grounding_base.stop_word import StopWord
+from grounding_base.text import spoken
 from speech_input.audio import RATE, read_audio
 from speech_input.endpointing import Utterance
-from speech_input.grammar import Prefix, words_of
+from speech_input.grammar import Prefix
 from speech_input.listener import Listener
 from speech_input.recogniser import NO_COMMANDS, NO_SPEECH, UNCLEAR, Recogniser
 from speech_input.search import ENDINGS, best_sentences
@@ -94,7 +96,7 @@ def test_silence_and_noise_have_no_words(recogniser, grammar, seconds, level):
 
 def test_teaching_hears_new_words(recogniser, say):
     text = "open the yellow window"
-    assert words_of(recogniser.transcribe(read_audio(say(text)))) == words_of(text)
+    assert spoken(recogniser.transcribe(read_audio(say(text)))) == spoken(text)
 
 
 def test_a_wrong_model_or_language_is_named(extra, tmp_path):
@@ -106,7 +108,7 @@ def test_a_wrong_model_or_language_is_named(extra, tmp_path):
 
 def test_a_doubtful_moment_never_commands(recogniser, heard, grammar, monkeypatch):
     monkeypatch.setattr(recogniser, "hear", lambda _: heard)
-    listener = Listener(recogniser, "stop", teaching=False)
+    listener = Listener(recogniser, StopWord(), teaching=False)
     listener.grammar = grammar
     sound, instant = Utterance(np.zeros(3 * RATE)), Utterance(np.zeros(0))
     assert listener.job(sound)() == ("command", ORDER)

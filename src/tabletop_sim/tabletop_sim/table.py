@@ -8,8 +8,8 @@ import numpy as np
 from PIL import Image, ImageColor
 from scipy.interpolate import PPoly
 
-from arm_motion.bullet import Bullet
 from arm_motion.robot import Robot
+from arm_motion.workcell import Workcell
 from qtc_perception.frames import Pose
 from qtc_perception.tracks import Floats
 
@@ -29,7 +29,7 @@ def colour_of(words: str) -> tuple[float, ...]:
 
 class Table:
     def __init__(self, robot: Robot, window: bool = False) -> None:
-        self.robot, self.bullet = robot, Bullet(robot, window=window)
+        self.robot, self.bullet = robot, Workcell(robot, window=window)
         bullet = self.bullet
         self._joints = [bullet.joints[name] for name in robot.joints]
         self._forces = [max(bullet.info[joint][10], 50.0) for joint in self._joints]

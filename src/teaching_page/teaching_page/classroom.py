@@ -7,7 +7,7 @@ from typing import Any
 
 from pydantic import validate_call
 
-from arm_motion.watchdog import says_stop
+from grounding_base.stop_word import StopWord
 from teaching_page.board import Board, Fields, PageError, Text
 from teaching_page.hearing import Ears
 from teaching_page.lessons import Lessons
@@ -29,7 +29,7 @@ class Classroom:
         world: Callable[[Board, Library, Stage], World] = Sandbox,
         teacher: Teacher | None = None,
         speech: tuple[str | None, str | None] = (None, None),
-        stop_word: str = "stop",
+        stop_word: StopWord | None = None,
     ) -> None:
         if not model.parent.is_dir():
             raise PageError(f"there is no folder {model.parent} for the model; create it first")
@@ -38,7 +38,7 @@ class Classroom:
         self._stage, self._ears = Stage(board, library), Ears(board, *speech)
         self._world = world(board, library, self._stage)
         self._lessons = Lessons(board, library, self._stage, self._world)
-        self._stop_word, self._stops = stop_word, 0
+        self._stop_word, self._stops = stop_word or StopWord(), 0
         board.post(
             setup={"drawn": self._world.drawn, "model": model.name, "largest": LARGEST_UPLOAD}
         )
@@ -76,7 +76,7 @@ class Classroom:
         sentence, stops, world = " ".join(sentence.split()), self._stops, self._world
         if not sentence:
             raise PageError("type a command, or choose one of the examples")
-        if says_stop(sentence, self._stop_word):
+        if self._stop_word.is_in(sentence):
             return self.stop()
         if world.drawn and self.library.knowledge.shown["verbs"]:
             world.bring(list(mentions(sentence, self.library.knowledge.ways_to_call(True)).things))
@@ -89,7 +89,7 @@ class Classroom:
         """A lesson's sentence is only written down. A command is carried out, if beyond doubt."""
         stops, model = self._stops, self.library.model
         heard = await self._ears.hear(sound)
-        if says_stop(heard.transcript, self._stop_word) and (
+        if self._stop_word.is_in(heard.transcript) and (
             commanding or self._world.arm.dialogue.busy
         ):
             self.stop()

@@ -1,9 +1,9 @@
 """The graph's arm: commands go to its executive, and Stop to its guard too."""
 
 import math
-import re
 import time
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from grounding_msgs.action import Perform
@@ -14,14 +14,11 @@ from std_srvs.srv import Trigger
 
 from arm_motion.arm_state import ArmState
 from grounding_base.errors import GroundingError
-from grounding_base.node import Shell
+from grounding_base.node import CURRENT, Shell
 from teaching_page.board import Board, PageError, rounded
 from teaching_page.dialogue import Dialogue
 from teaching_page.posture import Figure
 
-# The executive's answers that do not end a command, whoever gave it.
-PLANNED, ASKING = re.compile(r"Understood: "), re.compile(r" Confirm, or say \S+\.$")
-ASIDES = re.compile(r"I am busy;|No plan is waiting|Stopping\.")
 # Seconds for the executive to answer Stop.
 PATIENCE = 10.0
 NO_ARM = "no arm is running; start talk.launch.xml or arm.launch.xml"
@@ -41,7 +38,11 @@ class GraphArm:
         self._deadline = math.inf
         self._figure: Figure | None = None
         self.frame = ""  # of the objects; the arm is drawn only if that is its base
-        node.create_subscription(String, "answer", lambda m: board.soon(self._hear, m.data), 10)
+        say = partial(self.dialogue.say, "robot")
+        node.create_subscription(String, "answer", lambda m: board.soon(say, m.data), 10)
+        node.create_subscription(
+            String, "executive/state", lambda m: board.soon(self._enter, m.data), CURRENT
+        )
         node.create_subscription(Path, "plan", self._on_plan, 10)
         node.every(1 / 30, self._draw)
         node.every(1.0, lambda: board.soon(self._check))
@@ -70,8 +71,6 @@ class GraphArm:
 
     def confirm(self) -> None:
         self._call(self._confirm)
-        if self.dialogue.busy:
-            self.dialogue.doing("moving")
 
     def release(self) -> None:
         self._call(self._release)
@@ -87,14 +86,14 @@ class GraphArm:
             raise PageError(NO_ARM)
         client.remove_pending_request(client.call_async(Trigger.Request()))
 
-    def _hear(self, answer: str) -> None:
-        self.dialogue.say("robot", answer)
-        if PLANNED.match(answer):
-            self._deadline = math.inf
-            self.dialogue.doing("waiting" if ASKING.search(answer) else "moving")
-        elif not ASIDES.match(answer):
+    def _enter(self, state: str) -> None:
+        """The executive's, whoever gave it the command."""
+        if state == "idle":
             self._sent = None
             self.dialogue.end()
+        else:
+            self._deadline = math.inf
+            self.dialogue.doing(state)
 
     def _progress(self, feedback: Any) -> None:
         if self.dialogue.busy:
@@ -103,7 +102,8 @@ class GraphArm:
     def _check(self) -> None:
         silent = time.monotonic() > self._deadline or not self._perform.server_is_ready()
         if self.dialogue.busy and silent:
-            self._hear("The executive does not answer; see its log.")
+            self.dialogue.say("robot", "The executive does not answer; see its log.")
+            self._enter("idle")
 
     def _on_plan(self, plan: Any) -> None:
         if plan.header.frame_id == self.frame:

@@ -1,6 +1,5 @@
 """Lessons for the graph's coordinator. Its calls wait, so they never run inside a callback."""
 
-import time
 from dataclasses import replace
 from pathlib import Path
 from typing import Any
@@ -14,8 +13,7 @@ from grounding_base.worker import Waiter
 from qtc_perception.conversions import demonstration
 from qtc_perception.tracks import Episode
 from teaching_page.board import PageError
-from track_recording.bag_writer import write_bag
-from track_recording.recorder_node import DISCARDED
+from track_recording.take_folder import TakeFolder
 
 # Seconds for the coordinator to turn up, and to answer.
 DISCOVERY, PATIENCE = 5.0, 120.0
@@ -25,24 +23,22 @@ class GraphTeacher:
     """Like the recorder, it saves each take as a bag in `bags`, and sets undone ones aside."""
 
     def __init__(self, node: Shell, model: Path, bags: Path) -> None:
-        self._waiter, self._model, self._bags = Waiter(node), Model(model), bags
+        self._waiter, self._model, self.takes = Waiter(node), Model(model), TakeFolder(bags)
         self._teach = node.create_client(srv.Teach, "coordinator/teach")
         self._forget = node.create_client(srv.Forget, "coordinator/forget")
         self._name = node.create_client(srv.NameObject, "coordinator/name")
-        self.frame = "world"
 
     def teach(self, episodes: list[Episode]) -> None:
         for episode in episodes:
             # One that is put back may come from elsewhere, and stays there.
-            bag = self._bags / episode.name
-            if own := episode.source in ("", str(bag)) and bag.parent == self._bags:
-                write_bag(episode, bag, self.frame)
-                episode = replace(episode, source=str(bag))
+            bag = self.takes.path / episode.name
+            if own := episode.source in ("", str(bag)) and bag.parent == self.takes.path:
+                episode = replace(episode, source=str(self.takes.save(episode)))
             try:
                 self._call(self._teach, srv.Teach.Request(demonstration=demonstration(episode)))
             except GroundingError as error:
                 if own:
-                    self._set_aside(bag)
+                    self.takes.set_aside(episode.name)
                 raise LessonError(str(error).replace(episode.place, "this take")) from error
             path = self._model.path
             if not (path.exists() and episode.name in (e.episode for e in self._model.lessons())):
@@ -58,8 +54,13 @@ class GraphTeacher:
             for lesson in lessons:
                 bag = Path(lesson.source)
                 named = name in (lesson.episode, f"{lesson.episode}@{lesson.number}")
-                if named and bag.name == lesson.episode and bag.parent == self._bags:
-                    self._set_aside(bag)
+                if (
+                    named
+                    and bag.name == lesson.episode
+                    and bag.parent == self.takes.path
+                    and bag.exists()
+                ):
+                    self.takes.set_aside(bag.name)
 
     def name(self, thing: str, words: str) -> None:
         self._call(self._name, srv.NameObject.Request(id=thing, words=words))
@@ -73,12 +74,3 @@ class GraphTeacher:
             raise PageError("the coordinator does not answer; see its log, and try again")
         if not future.result().success:
             raise PageError(future.result().message)
-
-    def _set_aside(self, bag: Path) -> None:
-        aside = self._bags / DISCARDED / bag.name
-        try:
-            if bag.exists():
-                aside.parent.mkdir(exist_ok=True)
-                bag.rename(f"{aside}-{time.time_ns()}" if aside.exists() else aside)
-        except OSError as error:
-            raise PageError(f"cannot move {bag}: {error.strerror}") from error

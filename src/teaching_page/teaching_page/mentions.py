@@ -3,7 +3,7 @@
 from collections.abc import Collection, Mapping
 from typing import NamedTuple
 
-from language_net.words import split
+from grounding_base.text import split
 from qtc_perception.tracks import Roles
 from teaching_page.board import PageError
 

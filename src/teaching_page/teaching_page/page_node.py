@@ -44,7 +44,7 @@ class PageNode(Shell):
             setting("speech_model", "", "Whisper's name or folder; the English one if empty."),
             setting("language", "", "The spoken language's code, for a multilingual Whisper."),
         )
-        self._word = setting("stop_word", "stop", "The word that halts the arm.")
+        self._word = self.stop_word()
         self._bags = Path(setting("bags", "bags", "Where a graph's takes go.")).expanduser()
         self._config = TrackerConfig.load(setting("config", "", "The tracker's YAML file, if any."))
         self._state = ArmState(self)
@@ -84,7 +84,7 @@ class PageNode(Shell):
             tracking = Tracking(board, stage, arm, self._config)
 
             def see(message: TrackedObjects) -> None:
-                teacher.frame = arm.frame = message.header.frame_id
+                teacher.takes.frame = arm.frame = message.header.frame_id
                 board.soon(tracking.see, snapshot_from(message), message.dimension)
 
             self.create_subscription(TrackedObjects, "objects", see, 200)

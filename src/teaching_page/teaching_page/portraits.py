@@ -9,7 +9,7 @@ from coordinator.model import Model
 from coordinator.store import opened
 from qtc_perception.dead_band import steady
 from qtc_perception.qtc import spell
-from qtc_perception.tracks import Episode, Floats, Roles
+from qtc_perception.tracks import Episode, Floats, Roles, covered
 from teaching_page.board import Fields, PageError, rounded
 
 PAGE = 12
@@ -57,9 +57,9 @@ def _outline(episode: Episode, roles: Roles, points: int) -> Floats:
     """(points, 2, 3): both objects at equal steps of their summed path."""
     pair = steady(episode.pair(roles))
     both = np.stack([pair.trajector, pair.landmark], axis=1) - pair.landmark[0]
-    covered = np.r_[0, np.linalg.norm(np.diff(both, axis=0), axis=2).sum(axis=1).cumsum()]
-    steps = np.linspace(0, covered[-1], points)
-    columns = [np.interp(steps, covered, column) for column in both.reshape(-1, 6).T]
+    metres = covered(pair.trajector) + covered(pair.landmark)
+    steps = np.linspace(0, metres[-1], points)
+    columns = [np.interp(steps, metres, column) for column in both.reshape(-1, 6).T]
     x, y, z = np.transpose(columns).reshape(points, 2, 3).transpose(2, 0, 1)
     flat = x + 1j * y
     # An object alone starts on its landmark, so the way that it sets off stands in for the line.

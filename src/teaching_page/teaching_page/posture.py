@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from arm_motion.bullet import Bullet
 from arm_motion.kinematics import Kinematics
 from arm_motion.robot import Robot
+from arm_motion.workcell import Workcell
 from qtc_perception.tracks import Floats
 from teaching_page.board import Fields, rounded
 
@@ -16,7 +16,7 @@ class Figure:
     """`description` is the URDF's text, where the robot's file names a topic for it."""
 
     def __init__(self, robot: Robot, description: str | None = None) -> None:
-        self._robot, self._bullet = robot, Bullet(robot, description)
+        self._robot, self._bullet = robot, Workcell(robot, description)
         self._kinematics = Kinematics(self._bullet, robot)
         self._joints = [self._bullet.joints[name] for name in robot.joints]
 

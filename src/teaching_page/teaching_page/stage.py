@@ -3,7 +3,6 @@
 import asyncio
 from collections.abc import Callable
 from dataclasses import replace
-from datetime import datetime
 
 from action_hmm.warm_up import warm_up
 from coordinator.model import Model
@@ -11,6 +10,7 @@ from qtc_perception.tracks import Episode, Roles
 from teaching_page.board import Board, Lane, PageError
 from teaching_page.guessing import guess
 from teaching_page.library import Library
+from track_recording.takes import take_name
 
 
 class Stage:
@@ -37,8 +37,7 @@ class Stage:
 
     def ended(self, episode: Episode | None, roles: Roles | None = None) -> None:
         """This is the take now, or there is none."""
-        name = f"take-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]
-        self.take = episode and replace(episode, name=name, sentence=None, source="")
+        self.take = episode and replace(episode, name=take_name(), sentence=None, source="")
         self.chosen, self.guessed = roles, None
         self.abandon()
 

@@ -1,7 +1,6 @@
 """Writes a demonstration as an MCAP bag of standard messages, whole or not at all."""
 
 import json
-import os
 from collections import defaultdict
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -9,6 +8,7 @@ from tempfile import TemporaryDirectory
 from rosbags.rosbag2 import StoragePlugin, Writer
 
 from grounding_base.errors import RecordingError
+from grounding_base.files import sync
 from grounding_base.stamps import stamp_of
 from qtc_perception.readings import TRANSFORMS
 from qtc_perception.tracks import Episode
@@ -30,8 +30,7 @@ def write_bag(episode: Episode, bag: Path, frame: str = "world") -> None:
             with Writer(draft, version=8, storage_plugin=StoragePlugin.MCAP) as writer:
                 _fill(writer, episode, frame)
             for file in draft.iterdir():
-                with file.open("rb+") as stream:
-                    os.fsync(stream)
+                sync(file)
             draft.rename(bag)
     except OSError as error:
         raise RecordingError(f"cannot write {bag}: {error.strerror}") from error

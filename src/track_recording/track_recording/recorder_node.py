@@ -2,14 +2,12 @@
 
 import math
 import time
-from collections import deque
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grounding_msgs import srv
 from grounding_msgs.msg import Demonstration, TrackedObjects
 from sensor_msgs.msg import Joy
 from std_msgs.msg import String
@@ -24,12 +22,10 @@ from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up
 from qtc_perception.watching import Watch
-from track_recording.bag_writer import write_bag
-from track_recording.outbox import Outbox
+from track_recording.take_folder import DISCARDED, TakeFolder
+from track_recording.take_teacher import TakeTeacher
 from track_recording.takes import Takes
 
-# Folder scans skip it, so nothing in it is taught.
-DISCARDED = ".discarded"
 # Seconds within which a second press is a switch's bounce.
 BOUNCE = 0.25
 # A first start within so many seconds of a sentence shows that it was meant for that take.
@@ -39,8 +35,8 @@ SAID_AHEAD = 10.0
 class RecorderNode(Shell):
     def __init__(self) -> None:
         super().__init__("recorder")
-        self._folder = Path(self.setting("folder", "bags", "Where the bags go.")).expanduser()
-        self._teaching = self.setting("teach", True, "Hand each take to the coordinator too.")
+        folder = Path(self.setting("folder", "bags", "Where the bags go.")).expanduser()
+        teaching = self.setting("teach", True, "Hand each take to the coordinator too.")
         config = TrackerConfig.load(self.setting("config", "", "The tracker's YAML file, if any."))
         hands_free = self.setting("hands_free", True, "Until the first start: move, then say it.")
         self._takes = Takes(
@@ -54,24 +50,26 @@ class RecorderNode(Shell):
             self.setting("take_button", 0, "The Joy button that starts and stops."): self._toggle,
         }
         warm_up()
-        self._frame, self._saved = "world", deque[Path]()
+        self._folder, self._saved = TakeFolder(folder), list[str]()
         self._held: set[int] = set()
         self._pressed = -math.inf
         self._status = self.create_publisher(String, "~/status", 50)
         self._recorded = self.create_publisher(Demonstration, "demonstrations", 10)
-        self._teach = self.create_client(srv.Teach, "coordinator/teach")
-        self._forget = self.create_client(srv.Forget, "coordinator/forget")
-        self._outbox = Outbox(self)
+        self._teacher = TakeTeacher(self, self._folder, self._try) if teaching else None
         for act in (self._start, self._stop, self._toggle, self._cancel, self._undo):
             self.create_service(Trigger, f"~/{act.__name__[1:]}", partial(self._serve, act))
         self.create_subscription(TrackedObjects, "objects", self._on_objects, 200)
         self.create_subscription(String, "sentence", lambda m: self._try(self._hear, m.data), 10)
         self.create_subscription(Joy, "joy", self._on_joy, SENSOR)
         self.every(0.5, lambda: self._try(self._give_up, time.monotonic()))
-        self.diagnose(lambda: (self._outbox.complaint, {"recording": self._takes.recording}))
+        self.diagnose(self._check)
 
     def close(self) -> None:
         self._try(self._give_up, math.inf)
+
+    def _check(self) -> tuple[str | None, dict[str, object]]:
+        complaint = self._teacher.outbox.complaint if self._teacher else None
+        return complaint, {"recording": self._takes.recording}
 
     def _try(self, act: Callable[..., str | None], *arguments: object) -> tuple[bool, str]:
         """Act, and tell the teacher how it went."""
@@ -89,7 +87,7 @@ class RecorderNode(Shell):
         return response
 
     def _on_objects(self, message: TrackedObjects) -> None:
-        self._frame, self._takes.dimension = message.header.frame_id, message.dimension
+        self._folder.frame, self._takes.dimension = message.header.frame_id, message.dimension
         self._try(self._see, snapshot_from(message))
 
     def _see(self, snapshot: Snapshot) -> str | None:
@@ -137,44 +135,33 @@ class RecorderNode(Shell):
         )
 
     def _save(self, episode: Episode) -> str:
-        bag = self._folder / episode.name
-        write_bag(episode, bag, self._frame)
-        self._saved.append(bag)
+        if self._teacher:
+            self._folder.unsettle(episode.name)
+        lesson = replace(episode, source=str(self._folder.save(episode)))
+        self._saved.append(episode.name)
         self._latest = time.monotonic(), episode.sentence or ""
-        lesson = demonstration(replace(episode, source=str(bag)))
-        self._recorded.publish(lesson)
-        if self._teaching:
-            request = srv.Teach.Request(demonstration=lesson)
-            self._outbox.send(self._teach, request, partial(self._try, self._taught, bag))
-        return f"Saved {bag}."
-
-    def _taught(self, bag: Path, response: Any) -> str:
-        if not response.success:
-            raise RecordingError(f"{response.message}; undo sets {bag.name} aside")
-        return str(response.message)
+        self._recorded.publish(demonstration(lesson))
+        if self._teacher:
+            self._teacher.teach(lesson)
+        return f"Saved {lesson.source}."
 
     def _undo(self) -> str:
         if not self._saved:
             raise RecordingError("there is no take to undo; use grounding forget for older ones")
-        bag, self._latest = self._saved[-1], (-math.inf, "")
-        try:
-            (self._folder / DISCARDED).mkdir(exist_ok=True)
-            bag.rename(self._folder / DISCARDED / bag.name)
-        except OSError as error:
-            raise RecordingError(f"cannot move {bag}: {error.strerror}") from error
-        finally:
-            self._saved.pop()
-        if self._teaching:
-            request = srv.Forget.Request(episode=bag.name)
-            self._outbox.send(self._forget, request, partial(self._try, lambda r: r.message))
-        return f"Undone: {bag.name} is now in {DISCARDED}."
+        name, self._latest = self._saved.pop(), (-math.inf, "")
+        if self._teacher:
+            self._folder.unsettle(name)
+        self._folder.set_aside(name)
+        if self._teacher:
+            self._teacher.forget(name)
+        return f"Undone: {name} is now in {DISCARDED}."
 
     def _give_up(self, now: float) -> str | None:
         if episode := self._takes.lull(now):
             return self._save(episode)
         if not (episode := self._takes.abandoned(now)):
             return None
-        write_bag(episode, self._folder / DISCARDED / episode.name, self._frame)
+        self._folder.save(episode, discarded=True)
         return f"No sentence came, so {episode.name} is in {DISCARDED}."
 
 

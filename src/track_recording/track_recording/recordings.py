@@ -8,7 +8,7 @@ from dataclasses import replace
 from pathlib import Path
 
 from grounding_base.errors import RecordingError
-from grounding_base.files import replacing
+from grounding_base.files import check_output, replacing
 from qtc_perception.tracks import Episode, Track
 from track_recording.csv_reader import read_csv
 from track_recording.csv_writer import write_csv
@@ -59,18 +59,25 @@ def write(episodes: Iterable[Episode], path: str | Path) -> None:
     path, episodes = Path(path), list(episodes)
     if not episodes:
         raise RecordingError(f"cannot write {path}: there are no episodes")
+    check_target(path)
     if writer := WRITERS.get(path.suffix.lower()):
         with replacing(path) as draft:
             writer(_named_apart(episodes), draft)
-    elif path.suffix:
-        raise RecordingError(
-            f"cannot write {path}: use {', '.join(WRITERS)}, or no ending for bags"
-        )
     else:
         from track_recording.bag_writer import write_bag
 
         for number, episode in enumerate(episodes, 1):  # numbered, since order matters to learning
             write_bag(episode, path / f"{number:05}")
+
+
+def check_target(path: Path, inputs: Iterable[str | Path] = ()) -> None:
+    """Whether `write` could write here, and would leave these files alone."""
+    if path.suffix.lower() in WRITERS:
+        check_output(path, inputs=inputs)
+    elif path.suffix:
+        raise RecordingError(
+            f"cannot write {path}: use {', '.join(WRITERS)}, or no ending for bags"
+        )
 
 
 def _read_bag(bag: Path, tracker: str | Path | None, sentences: str | Path | None) -> list[Episode]:

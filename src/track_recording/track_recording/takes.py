@@ -88,7 +88,7 @@ class Takes:
 
     def _labelled(self, sentence: str) -> Episode | None:
         action, self._unasked, self._sentence = self._unasked, None, None
-        return action and Episode(_name(), action.tracks, sentence, self._performer)
+        return action and Episode(take_name(), action.tracks, sentence, self._performer)
 
     def start(self, now: float) -> None:
         if self.recording:
@@ -109,7 +109,9 @@ class Takes:
         history, self._history = self._history, None
         if history is None:
             raise RecordingError("no take is running; start one")
-        episode = Episode(_name(), history.tracks(self.dimension), self._sentence, self._performer)
+        episode = Episode(
+            take_name(), history.tracks(self.dimension), self._sentence, self._performer
+        )
         if not moves(steady(episode.pair(likely_roles(episode)[0]))):
             raise RecordingError("nothing moved during the take; start again")
         self._sentence = None
@@ -147,5 +149,5 @@ class Takes:
         self._history = self._waiting = None
 
 
-def _name() -> str:
+def take_name() -> str:
     return f"take-{datetime.now():%Y%m%d-%H%M%S-%f}"[:-3]

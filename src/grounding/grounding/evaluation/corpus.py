@@ -11,7 +11,8 @@ import numpy as np
 from coordinator.model import Model
 from coordinator.protocols import ActionSide, LanguageSide
 from grounding_base.errors import LessonError
-from language_net.words import SLOTS, Words, split
+from grounding_base.text import Words, split
+from language_net.words import SLOTS
 from qtc_perception.dead_band import steady
 from qtc_perception.tracks import Episode, Pair, Roles
 

@@ -11,9 +11,9 @@ from action_hmm.observation import Observation
 from coordinator.describing import Description, Interpreter
 from grounding.evaluation.corpus import Example, Fold, taught
 from grounding.evaluation.results import Tally
+from grounding_base.text import split
 from grounding_base.verdicts import Likeness, Verdict
 from language_net.learner import LanguageLearner
-from language_net.words import split
 from qtc_perception.qtc import relations, symbols
 
 Seen = Sequence[tuple[Example, Description]]
