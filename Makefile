@@ -22,10 +22,12 @@ IN_ROS := source $(WORKSPACE)/install/local_setup.bash &&
 # What colcon copies or compiles. The Python sources are linked.
 BUILT := $(wildcard src/*/package.xml src/*/setup.* src/grounding_msgs/*/* launch/*)
 
-BENCHMARKS ?= speed scaling tutor accuracy watching graph arm halting speech page \
-	clock clock_transfer navigator navigator_speed navigator_base
+bench: BENCHMARKS ?= speed interfaces formats robots scaling page graph halting clock_speed \
+	navigator_speed
+figures: BENCHMARKS ?= tutor accuracy watching arm speech clock clock_transfer navigator \
+	navigator_base
 
-.PHONY: setup demo lint test test-py312 test-install bench clean
+.PHONY: setup demo lint test test-py312 test-install bench figures clean
 
 setup: $(WORKSPACE)/.built
 
@@ -75,7 +77,8 @@ test-install:
 		env/bin/grounding perform go --model verbs.model 2>&1 | grep "pip install '.\[arm\]'"; \
 	done
 
-bench: setup
+# Times everything, or measures how well it learns.
+bench figures: setup
 	$(BIN)/pip install --quiet $(PINS) --editable '.[bench]'
 	$(IN_ROS) for name in $(BENCHMARKS); do python benchmarks/$$name.py || exit; done
 

@@ -3,14 +3,15 @@
 import argparse
 import warnings
 from collections.abc import Callable, Sequence
+from functools import partial
 
 import numpy as np
-from joblib import Parallel, delayed
 
 import real_data
 from action_hmm.observation import observe
 from grounding import Episode
 from grounding.evaluation.corpus import taught
+from jobs import side_by_side
 from qtc_perception.dead_band import steady
 from qtc_perception.roles import likely_roles
 
@@ -63,16 +64,16 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peers", action="store_true")
-    parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    run = Parallel(options.jobs)
     for name in real_data.FILES:
         episodes = real_data.load(name)
         for examples, repeats in SETTINGS.items():
             splits = real_data.splits(episodes, examples, repeats)
             truth = [real_data.verb(e.sentence) for _, test in splits for e in test]
-            own, confidences = zip(*run(delayed(ours)(*split) for split in splits), strict=True)
-            others = [] if options.no_peers else [run(delayed(rivals)(*split) for split in splits)]
+            own, confidences = zip(*side_by_side(partial(ours, *s) for s in splits), strict=True)
+            others = (
+                [] if options.no_peers else [[*side_by_side(partial(rivals, *s) for s in splits)]]
+            )
             right = {
                 method: np.equal([verb for fold in folds for verb in fold[method]], truth)
                 for folds in (own, *others)

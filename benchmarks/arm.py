@@ -7,13 +7,13 @@ import sys
 import time
 from collections import defaultdict
 from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 from unittest.mock import patch
 
 import numpy as np
-from joblib import Parallel, delayed
 from movement_primitives.dmp import DMP
 
 from action_hmm.imitation import Imitation, imitations
@@ -21,6 +21,7 @@ from arm_checks import succeeded
 from arm_motion.scene import Body, Scene
 from command_executive.simulated import SimulatedArm, Simulation
 from grounding import Episode, Model
+from jobs import side_by_side
 from qtc_perception.frames import Pose
 from qtc_perception.tracks import Floats
 from sim_tutor.table import BLOCKS, COMMANDS, demonstrate, scenes
@@ -144,7 +145,7 @@ def main(count: int) -> None:
     print(f"| simulated, of {count} scenes | {' | '.join(COMMANDS)} | all |\n|---|{'---|' * 9}")
     notes = []
     for name, trial in TRIALS.items():
-        parts = Parallel(-1)(delayed(run)(trial, t, count // len(TEACHERS)) for t in TEACHERS)
+        parts = side_by_side(partial(run, trial, t, count // len(TEACHERS)) for t in TEACHERS)
         results, wins = [result for part in parts for result in part], defaultdict(int)
         for action, success, _, _ in results:
             wins[action] += success

@@ -4,23 +4,17 @@ Give a folder to keep finished runs in, and a repeated command goes on from them
 """
 
 import math
-import time
-from dataclasses import replace
 from functools import partial
 from statistics import fmean, median
 
 import numpy as np
-import torch
 
-from clock_explorer.learner import Learner
 from clock_explorer.scoring import scores
-from clock_explorer.settings import PRESETS, Settings
-from clock_explorer.toy import STEPS
-from clock_explorer.training import practise, world_for
-from clock_peer import BASE, TUNED, peer, theirs
+from clock_explorer.settings import Settings
+from clock_peer import TUNED, theirs
 from clock_runs import FRESH, Run, kept, ours
 
-SEEDS, PEER_SEEDS, ROUNDS = 10, 5, 5
+SEEDS, PEER_SEEDS = 10, 5
 WHOLE_RUNS = {"scans": 2, "features": 1}  # of the peer, whose other seeds stop at 60%
 
 
@@ -36,40 +30,15 @@ def row(name: str, runs: list[Run], races: list[Run]) -> None:
     )
 
 
-def pace(name: str, settings: Settings) -> None:
-    """Episodes in turn, with the same layers, inputs, batch, lookahead and updates a step."""
-    same = {
-        "inputs": "features" if settings.inputs == "features" else "scans",
-        "hidden": list(settings.hidden),
-        "activation": torch.nn.ELU if settings.activation == "elu" else torch.nn.ReLU,
-        "batch_size": settings.batch,
-        "n_steps": settings.lookahead,
-        "train_freq": settings.update_period,
-        "buffer_size": settings.replay,
-    }
-    model, learner, env = peer(BASE | same, 0, STEPS), Learner(settings, 0), world_for(settings)
-    jobs = partial(practise, learner, env), partial(model.learn, STEPS, reset_num_timesteps=False)
-    seconds = np.empty((ROUNDS + 1, 2))
-    for turn, side in np.ndindex(seconds.shape):
-        start = time.process_time()
-        jobs[side]()
-        seconds[turn, side] = time.process_time() - start
-    mine, other = STEPS / np.median(seconds[1:], axis=0)  # the first round warms up
-    print(f"| {name} | {mine:.0f} | {other:.0f} | {mine / other:.1f} |", flush=True)
-
-
 if __name__ == "__main__":
     print("| | seeds | mean score | worst | greedy alone | CPU s to 60% | CPU s in all |")
     print("|---|---|---|---|---|---|---|")
-    row("default", [kept(f"default-{s}", partial(ours, Settings(), s)) for s in range(SEEDS)], [])
+    row("default", kept({f"default-{s}": partial(ours, Settings(), s) for s in range(SEEDS)}), [])
     for inputs, whole in WHOLE_RUNS.items():
         run = partial(theirs, TUNED | {"inputs": inputs})
-        runs = [kept(f"{inputs}-{s}", partial(run, s, race=s >= whole)) for s in range(PEER_SEEDS)]
+        runs = kept({f"{inputs}-{s}": partial(run, s, race=s >= whole) for s in range(PEER_SEEDS)})
         row(f"SB3 on {inputs}", runs[:whole], runs[whole:])
     random = np.random.default_rng(0)
     print(f"\nRandom actions: {fmean(scores(lambda _: int(random.integers(6)), FRESH)):.1%}")
     best = max(fmean(scores(lambda _, a=action: a, FRESH)) for action in range(6))
-    print(f"The best constant action: {best:.1%}\n")
-    print("| steps a CPU second | ours | SB3 | ratio |\n|---|---|---|---|")
-    for name, preset in PRESETS.items():
-        pace(name, replace(preset, duelling=False))  # which Stable-Baselines3 lacks
+    print(f"The best constant action: {best:.1%}")

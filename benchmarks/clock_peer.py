@@ -101,6 +101,7 @@ def theirs(
 if __name__ == "__main__":
     print(f"| changes | score after {TRIAL_EPISODES} episodes | CPU s to 60% |\n|---|---|---|")
     for number, trial in enumerate(TRIALS):
-        run = kept(f"trial-{number}", partial(theirs, BASE | trial, TRIAL_SEED, TRIAL_EPISODES))
+        job = partial(theirs, BASE | trial, TRIAL_SEED, TRIAL_EPISODES)
+        [run] = kept({f"trial-{number}": job})
         reached = f"{run['to_60']:.1f}" if run["to_60"] else "not reached"
         print(f"| {trial} | {run['score']:.0%} | {reached} |", flush=True)

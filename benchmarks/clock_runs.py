@@ -6,6 +6,7 @@ import time
 from collections.abc import Callable
 from pathlib import Path
 from statistics import fmean
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import torch
@@ -16,6 +17,7 @@ from clock_explorer.policy import unjammed
 from clock_explorer.scoring import scores
 from clock_explorer.settings import Settings
 from clock_explorer.training import practise, world_for
+from jobs import side_by_side
 
 EPISODES = 100
 FRESH = range(100, 110)  # the seeds of the starts that are scored
@@ -26,15 +28,15 @@ Run = dict[str, Any]
 torch.set_num_threads(1)
 
 
-def kept(name: str, run: Callable[[], Run]) -> Run:
-    """A run's figures, kept in the folder that the command line names, if it names one."""
-    if len(sys.argv) < 2:
-        return run()
-    file = Path(sys.argv[1], f"{name}.json")
-    if not file.exists():
-        file.parent.mkdir(parents=True, exist_ok=True)
-        file.write_text(json.dumps(run()))
-    return dict(json.loads(file.read_text()))
+def kept(runs: dict[str, Callable[[], Run]]) -> list[Run]:
+    """Each run's figures, kept in the folder that the command line names, if it names one."""
+    with TemporaryDirectory() as scratch:
+        (folder := Path(sys.argv[1] if sys.argv[1:] else scratch)).mkdir(exist_ok=True)
+        files = {name: folder / f"{name}.json" for name in runs}
+        missing = [name for name in runs if not files[name].exists()]
+        for name, run in zip(missing, side_by_side(runs[name] for name in missing), strict=True):
+            files[name].write_text(json.dumps(run))
+        return [json.loads(file.read_text()) for file in files.values()]
 
 
 class Stopwatch:

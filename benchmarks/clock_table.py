@@ -42,11 +42,11 @@ def plot(runs: dict[str, list[Run]], path: str) -> None:
 
 
 if __name__ == "__main__":
-    runs: dict[str, list[Run]] = {name: [] for name in ROWS}
-    for seed in range(int(sys.argv[2]) if len(sys.argv) > 2 else 3):
-        for number, (name, (changes, _)) in enumerate(ROWS.items()):
-            run = partial(ours, settings_of("thesis", **changes), seed, probing=False)
-            runs[name].append(kept(f"table-{number}-{seed}", run))
+    runs: dict[str, list[Run]] = {}
+    seeds = range(int(sys.argv[2]) if len(sys.argv) > 2 else 3)
+    for number, (name, (changes, _)) in enumerate(ROWS.items()):
+        run = partial(ours, settings_of("thesis", **changes), probing=False)
+        runs[name] = kept({f"table-{number}-{seed}": partial(run, seed) for seed in seeds})
     print("| best, mean ± sd, in % | thesis | last 10 episodes | fresh starts | greedy | entropy |")
     print("|---|---|---|---|---|---|")
     for name, seeds in runs.items():

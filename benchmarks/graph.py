@@ -4,8 +4,6 @@ Usage: graph.py [SECONDS]
 """
 
 import math
-import os
-import subprocess
 import sys
 import time
 from pathlib import Path
@@ -18,6 +16,7 @@ from grounding_msgs.msg import Relations
 from tf2_msgs.msg import TFMessage
 
 import grounding
+import nodes
 from grounding_base.conversions import time_message
 from grounding_base.node import SENSOR, Shell, run
 from grounding_base.stamps import seconds_of
@@ -25,11 +24,11 @@ from qtc_perception.tracks import Episode, Track
 
 OBJECTS, RATE, WARM_UP = 10, 120, 20.0
 NODES = {
-    "tracker": "qtc_perception.tracker_node",
-    "qtc": "qtc_perception.qtc_node",
-    "recorder": "track_recording.recorder_node",
-    "describer": "coordinator.describer_node",
-    "markers": "coordinator.markers_node",
+    "tracker": "qtc_perception",
+    "qtc": "qtc_perception",
+    "recorder": "track_recording",
+    "describer": "coordinator",
+    "markers": "coordinator",
 }
 
 
@@ -98,23 +97,17 @@ class Source(Shell):
 
 
 def main(seconds: float) -> None:
-    os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
     with TemporaryDirectory() as folder:
         model = Path(folder) / "verbs.model"
         grounding.Model(model).teach(map(flat_in_3d, grounding.play(4, 20)))
-        settings = ["--ros-args", "-p", f"model:={model}", "--log-level", "error"]
-        commands = {name: ["-c", f"import {m}; {m}.main()", *settings] for name, m in NODES.items()}
-        commands |= {f"relay{hop}": [__file__, "relay", str(hop)] for hop in (0, 1)}
         processes = {
-            name: psutil.Popen([sys.executable, *line], stdin=subprocess.DEVNULL)
-            for name, line in commands.items()
+            name: nodes.start(package, name, model=model) for name, package in NODES.items()
         }
+        relays = [psutil.Popen([sys.executable, __file__, "relay", str(hop)]) for hop in (0, 1)]
         try:
             run(lambda: Source(seconds, processes), arguments=[])
         finally:
-            for process in processes.values():
-                process.terminate()
-            psutil.wait_procs(processes.values())
+            nodes.stop([*processes.values(), *relays])
 
 
 def flat_in_3d(episode: Episode) -> Episode:

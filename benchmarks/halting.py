@@ -1,8 +1,5 @@
 """Milliseconds from each cause to the simulated arm standing still, through the real graph."""
 
-import os
-import subprocess
-import sys
 import time
 from collections.abc import Callable
 from pathlib import Path
@@ -16,16 +13,17 @@ from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
+import nodes
 from grounding import Model
 from grounding_base.node import start_ros
 from grounding_base.stamps import seconds_of
 from sim_tutor.table import demonstrate
 
 NODES = {
-    "sim": "tabletop_sim.sim_node",
-    "tracker": "qtc_perception.tracker_node",
-    "guard": "arm_motion.guard_node",
-    "executive": "command_executive.executive_node",
+    "sim": "tabletop_sim",
+    "tracker": "qtc_perception",
+    "guard": "arm_motion",
+    "executive": "command_executive",
 }
 REPEATS = 3
 
@@ -46,20 +44,9 @@ def main(model: Path) -> None:
             rclpy.spin_once(node, timeout_sec=0.005)
 
     def halt(cause: Callable[[object], object]) -> float:
-        for name, module in NODES.items():
+        for name, package in NODES.items():
             if name not in processes or processes[name].poll() is not None:
-                settings = (
-                    "-p",
-                    f"model:={model}",
-                    "-p",
-                    "hardware:=false",
-                    "-p",
-                    "speed:=0.5",
-                    "--log-level",
-                    "error",
-                )
-                line = sys.executable, "-c", f"import {module}; {module}.main()", "--ros-args"
-                processes[name] = subprocess.Popen([*line, *settings])
+                processes[name] = nodes.start(package, name, model=model, hardware=False, speed=0.5)
                 spin(3)
         spin(30, lambda: len(states) > 2)
         feedback: list[object] = []
@@ -92,13 +79,10 @@ def main(model: Path) -> None:
             processes["sim"].terminate()  # before the arm creeps all the way to the block
             processes["sim"].wait()
     finally:
-        for process in processes.values():
-            process.terminate()
-            process.wait()
+        nodes.stop(list(processes.values()))
 
 
 if __name__ == "__main__":
-    os.environ["ROS_DOMAIN_ID"] = str(1 + os.getpid() % 100)
     start_ros([])
     with TemporaryDirectory() as folder:
         main(Path(folder) / "verbs.model")

@@ -7,16 +7,18 @@ that they repeat exactly; only the default group has a limit of time, 10 minutes
 import math
 import sys
 import time
+from collections.abc import Sequence
+from functools import partial
 from statistics import median
 from typing import Any
 
 import numpy as np
 
+from jobs import side_by_side
 from neat_navigator.agent import Agent, fresh_scenes
 from neat_navigator.base_runner import ESTIMATES, run_bases
 from neat_navigator.evolution import Evolution
 from neat_navigator.language import SENTENCES
-from neat_navigator.network import cores
 from neat_navigator.settings import PAPER, Settings
 from neat_navigator.world import TASKS, succeeded
 
@@ -24,13 +26,17 @@ from neat_navigator.world import TASKS, succeeded
 HELD_OUT = tuple(sorted(TASKS.index((first, (first + 1) % 4)) for first in range(4)))
 
 
-def row(name: str, seeds: int, genomes: float, **settings: Any) -> list[Agent]:
-    agents, seconds, counts = [], [], []
-    for seed in range(seeds):
-        began, evolution = time.process_time(), Evolution(Settings(seed=seed, **settings))
-        agents.append(evolution.run(600 if genomes == math.inf else math.inf, genomes))
-        seconds.append(time.process_time() - began)
-        counts.append(evolution.tally.genomes)
+def evolved(settings: Settings, genomes: float) -> tuple[Agent, float, int]:
+    """With the CPU seconds and the genomes that it took."""
+    Evolution(settings).run(genomes=1)  # compiles
+    began, evolution = time.process_time(), Evolution(settings)
+    agent = evolution.run(600 if genomes == math.inf else math.inf, genomes)
+    return agent, time.process_time() - began, evolution.tally.genomes
+
+
+def row(name: str, seeds: int, genomes: float, **settings: Any) -> Sequence[Agent]:
+    jobs = (partial(evolved, Settings(seed=seed, **settings), genomes) for seed in range(seeds))
+    agents, seconds, counts = zip(*side_by_side(jobs), strict=True)
     success = np.array([agent.success() for agent in agents])
     line = f"{name}: {' '.join(f'{100 * one:.2f}' for one in success.mean(1))} %"
     if held_out := list(agents[0].settings.held_out):
@@ -85,7 +91,6 @@ def tables() -> None:
 
 if __name__ == "__main__":
     groups = {group.__name__: group for group in (default, beyond, paper, tables)}
-    Evolution(Settings()).run(genomes=1)  # compile
-    print(f"{cores()} threads; one figure for each seed")
+    print("One figure for each seed.")
     for name in sys.argv[1:] or groups:
         groups[name]()

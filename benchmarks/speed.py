@@ -1,13 +1,8 @@
 """Teaching, scoring, describing and starting, each beside its peer in the same run."""
 
-import shutil
-import subprocess
-import sys
-import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
 from tempfile import TemporaryDirectory
 
 import numpy as np
@@ -20,34 +15,12 @@ from action_hmm.scoring import Scorer
 from grounding import Episode, Model
 from grounding.evaluation.classifiers import BaumWelch
 from sim_tutor.wording import action_of
-
-BARE_SCRIPT = """import numba
-
-@numba.njit(cache=True)
-def twice(x):
-    return 2 * x
-
-twice(1.0)
-"""
-
-
-def seconds(work: Callable[[], object]) -> float:
-    start = time.perf_counter()
-    work()
-    return time.perf_counter() - start
-
-
-def python(*arguments: object) -> None:
-    subprocess.run([sys.executable, *map(str, arguments)], check=True, capture_output=True)
-
-
-def command(*arguments: object) -> None:
-    python("-m", "grounding", *arguments)
+from timing import BARE_SCRIPT, command, medians, python
 
 
 def race(title: str, jobs: dict[str, Callable[[], object]], rounds: int = 3) -> None:
-    """The first job is the peer. Each runs once unmeasured, so that nothing is compiled."""
-    times = np.median([[seconds(job) for job in jobs.values()] for _ in range(1 + rounds)][1:], 0)
+    """The first job is the peer."""
+    times = medians(*jobs.values(), rounds=rounds)
     print(f"\n| {title} | seconds | times as fast |\n|---|---|---|")
     for name, taken in zip(jobs, times, strict=True):
         print(f"| {name} | {taken:.3g} | {times[0] / taken:.1f} |", flush=True)
@@ -70,7 +43,7 @@ def teaching(folder: Path, episodes: list[Episode]) -> None:
         ),
         "`Model.teach`": afresh(lambda: Model(model).teach(episodes)),
     }
-    race("teaching 1,200 simulated demonstrations", jobs)
+    race("teaching 1,200 simulated demonstrations", jobs, rounds=5)
     scoring(next(iter(peer.models.values())), sequences)
 
 
@@ -110,33 +83,8 @@ def describing(folder: Path, episodes: list[Episode]) -> None:
     race("a whole process", jobs, rounds=7)
 
 
-def one_more_lesson(folder: Path) -> None:
-    fresh = list(grounding.play(4, 25, seed=2))
-    models = {count: folder / f"{count}.model" for count in (100, 10_000)}
-    for count, path in models.items():
-        Model(path).teach(grounding.play(count // 25, 25, seed=1))
-        shutil.copy(path, path.with_suffix(".copy"))
-
-    def from_python(path: Path, lesson: Episode) -> None:
-        Model(path).teach([lesson])
-
-    def from_shell(path: Path, lesson: Episode) -> None:
-        grounding.write([lesson], folder / "one.csv")
-        command("teach", folder / "one.csv", "--model", path.with_suffix(".copy"))
-
-    print("\n| one more lesson, median ms | 100 learned | 10,000 learned |\n|---|---|---|")
-    for name, teach, lessons in (
-        ("`Model.teach`, opening the file", from_python, fresh[:40]),
-        ("`grounding teach`", from_shell, fresh[:9]),
-    ):
-        rows = [[seconds(partial(teach, p, lesson)) for p in models.values()] for lesson in lessons]
-        cells = (f"{1000 * median(column):.0f}" for column in zip(*rows, strict=True))
-        print(f"| {name} | {' | '.join(cells)} |")
-
-
 if __name__ == "__main__":
     with TemporaryDirectory() as scratch:
         tutored = list(grounding.play())
         teaching(Path(scratch), tutored)
         describing(Path(scratch), tutored)
-        one_more_lesson(Path(scratch))

@@ -1,9 +1,11 @@
 """Whole sentences for unseen simulated performers, and the synonyms that were found."""
 
+from functools import partial
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
 import grounding
+from jobs import side_by_side
 from sim_tutor.wording import PATTERNS, Language, right_sentences
 
 SEEDS = range(5)
@@ -27,7 +29,7 @@ if __name__ == "__main__":
     print("| simulated | sentences right | synonym pairs found | false merges |\n|---|---|---|---|")
     for preset in ("default", "thesis"):
         for language in Language:
-            trials = [trial(language, preset, seed) for seed in SEEDS]
+            trials = side_by_side(partial(trial, language, preset, seed) for seed in SEEDS)
             right, tried, found, false = map(sum, zip(*trials, strict=True))
             cells = f"{right} of {tried} | {found} of {4 * len(SEEDS)} | {false}"
             print(f"| {preset}, {language.name.title()} | {cells} |", flush=True)

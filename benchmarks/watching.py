@@ -1,15 +1,16 @@
 """Watching unaided: roles, uncut streams, early answers, unfamiliar motion and calibration."""
 
 import argparse
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
-from joblib import Parallel, delayed
 
 import real_data
 from grounding import Description, Episode, Track
 from grounding.evaluation.corpus import taught
+from jobs import side_by_side
 from sim_tutor.stream import stream
 from sim_tutor.table import demonstrate
 
@@ -122,7 +123,8 @@ def real(lessons: list[Episode], tests: list[Episode]) -> Figures:
     }
 
 
-def report(name: str, runs: list[Figures]) -> None:
+def report(name: str, results: Iterable[Figures]) -> None:
+    runs = list(results)
     print(name)
     for figure in runs[0]:
         trials = [trial for run in runs for trial in run[figure]]
@@ -132,15 +134,15 @@ def report(name: str, runs: list[Figures]) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seeds", type=int, nargs="+", default=[20, 21, 22, 23])
-    parser.add_argument("--jobs", type=int, default=-1)
     options = parser.parse_args()
-    run = Parallel(options.jobs)
-    for examples, bystanders in ((20, 3), (5, 3), (20, 8)):
-        runs = run(delayed(simulated)(examples, bystanders, seed) for seed in options.seeds)
+    for examples, bystanders in ((20, 3), (5, 3), (2, 3), (1, 3), (20, 8)):
+        runs = side_by_side(
+            partial(simulated, examples, bystanders, seed) for seed in options.seeds
+        )
         report(f"simulated, {examples} examples a verb, {2 + bystanders} objects", runs)
     for name in real_data.FILES:
         splits = real_data.splits(real_data.load(name), None, 1)
-        report(name, run(delayed(real)(*split) for split in splits))
+        report(name, side_by_side(partial(real, *split) for split in splits))
 
 
 if __name__ == "__main__":

@@ -19,6 +19,8 @@ ENOUGH_EXAMPLES = 5
 CONFUSED = 0.2
 # The log-odds by which another verb must fit a held-out take better, for it to look mislabelled.
 MISLABELLED = 4.0
+# A take that is stranger than this to every other verb does not look like any of them.
+RIVAL = 2.0
 
 
 class Advice(NamedTuple):
@@ -74,11 +76,12 @@ def _mistakes(known: Interpreter, lessons: Iterator[tuple[Entry, Episode]]) -> I
     while batch := list(islice(lessons, BATCH)):
         pairs = [steady(episode.pair(Roles(e.trajector, e.landmark))) for e, episode in batch]
         seen = observe(pairs, action.preset)
-        scores = action.scores(verbs, seen, partial=False).statistics
-        for (entry, _), one, odds in zip(batch, seen, scores, strict=True):
+        _, *scores = action.scores(verbs, seen, partial=False)
+        for (entry, _), one, odds, strangeness in zip(batch, seen, *scores, strict=True):
             counted[entry.phrase] += 1
             own = known.synonyms.groups[entry.phrase]
-            if action.verb(own).examples >= 3:
+            rivalled = (np.delete(strangeness, verbs.index(own)) < RIVAL).any()
+            if rivalled and action.verb(own).examples >= 3:
                 age = action.phrases[entry.phrase].examples - counted[entry.phrase]
                 odds[verbs.index(own)] = held_out = action.held_out(own, one, age)
                 if verbs[best := int(np.argmax(odds))] != own:

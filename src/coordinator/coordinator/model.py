@@ -1,6 +1,7 @@
 """A model file and everything that can be done with it."""
 
 import math
+from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -12,18 +13,29 @@ from coordinator.advice import Advice, advise
 from coordinator.describing import Description, Interpreter, Meaning
 from coordinator.inventory import Inventory
 from coordinator.lessons import Scale, batches, prepare
+from coordinator.model_file import opened
 from coordinator.protocols import ActionSide, LanguageSide
-from coordinator.store import Entry, Statement, Store, opened
+from coordinator.store import Change, Entry, Statement, Store
 from coordinator.teaching import Coordinator, Progress
 from grounding_base.errors import LessonError, ModelError
 from language_net.learner import LanguageLearner, checked
 from language_net.words import LONGEST_NAME
 from qtc_perception.tracks import Episode
 
+MOST_UNDOS = 20
+
 
 class Taught(NamedTuple):
     lessons: list[int]  # the number of each new lesson
     repeated: int  # episodes that the model already had
+
+
+class Undo(NamedTuple):
+    """How to take back a lesson that was taught alone, while the file is still at `revision`."""
+
+    lesson: int
+    revision: str | None
+    journal: list[Change]
 
 
 def _unwatched(done: int, total: int) -> None:
@@ -49,6 +61,7 @@ class Model:
         self._action, self._language = ActionLearner(), LanguageLearner()
         self._reader = Coordinator(self._action, self._language)
         self._writer = Coordinator(*learners) if learners else self._reader
+        self._undos = deque[Undo](maxlen=MOST_UNDOS)
 
     def teach(self, episodes: Iterable[Episode], progress: Progress = _unwatched) -> Taught:
         """Learn from all of these episodes, or from none. Creates the file if need be."""
@@ -65,10 +78,13 @@ class Model:
         numbers = []
         with self._changing(create=True, preset=self._preset or preset) as store:
             self._writer.scale.check_lessons(lessons)
+            store.journal = [] if len(lessons) == 1 else None
             for done, lesson in enumerate(lessons, 1):
                 if (number := self._writer.teach(store, lesson)) is not None:
                     numbers.append(number)
                 progress(done, len(lessons))
+        if numbers and store.journal is not None:
+            self._undos.append(Undo(numbers[0], self._writer.revision, store.journal))
         return Taught(numbers, len(lessons) - len(numbers))
 
     def name(self, thing: str, words: str) -> None:
@@ -95,6 +111,9 @@ class Model:
 
     def forget(self, episodes: Iterable[str], progress: Progress = _unwatched) -> list[Entry]:
         """Unlearn episodes by name or, where lessons share a name, as NAME@NUMBER."""
+        episodes = list(episodes)
+        if undone := self._undo(episodes):
+            return undone
         with self._changing(create=False) as store:
             entries = store.entries()
             gone = sorted({self._entry(entries, episode) for episode in episodes})
@@ -159,6 +178,20 @@ class Model:
         """Every demonstration, as it was taught."""
         with opened(self.path, write=False) as store:
             return [store.episode(entry.number) for entry in store.entries()]
+
+    def _undo(self, episodes: list[str]) -> list[Entry]:
+        """The latest lesson can be forgotten without learning all the others again."""
+        if len(episodes) != 1 or not self._undos:
+            return []
+        lesson, revision, journal = self._undos[-1]
+        with opened(self.path, write=True) as store:
+            entry = self._entry(store.entries(), episodes[0])
+            if (entry.number, store.get("revision")) != (lesson, revision):
+                return []
+            store.remove_lesson(lesson)
+            store.revert(journal)
+        self._undos.pop()
+        return [entry]
 
     @contextmanager
     def _changing(self, *, create: bool, preset: str | None = None) -> Iterator[Store]:

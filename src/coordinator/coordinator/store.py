@@ -1,44 +1,15 @@
-"""The model file: one SQLite database, changed only in transactions."""
+"""The tables of a model file: what was taught, and what was learned from it."""
 
 import json
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
-from pathlib import Path
+from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from coordinator.lessons import Lesson
-from grounding_base.errors import ModelError
 from qtc_perception.tracks import Episode, Floats, Track
-
-APPLICATION_ID = int.from_bytes(b"grnd")
-FORMAT_VERSION = 1
-WAIT_SECONDS = 120.0
-
-# Arrays are little-endian doubles. A track's rows are time, x, y and, in 3D, z.
-SCHEMA = f"""
-PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
-CREATE TABLE state (key TEXT PRIMARY KEY, json TEXT NOT NULL);
-CREATE TABLE arrays (phrase TEXT, name TEXT, shape TEXT, data BLOB, PRIMARY KEY (phrase, name));
-CREATE TABLE statements (
-    number INTEGER PRIMARY KEY, after_lesson INTEGER,
-    words TEXT, object TEXT, landmark TEXT, means TEXT
-);
-CREATE TABLE lessons (
-    number INTEGER PRIMARY KEY AUTOINCREMENT, fingerprint BLOB UNIQUE, episode TEXT, source TEXT,
-    sentence TEXT, performer TEXT, marked_trajector TEXT, marked_landmark TEXT,
-    trajector TEXT, landmark TEXT, phrase TEXT
-);
-CREATE INDEX lessons_by_phrase ON lessons (phrase);
-CREATE TABLE tracks (
-    lesson INTEGER REFERENCES lessons ON DELETE CASCADE, object TEXT, dimension INTEGER, data BLOB,
-    PRIMARY KEY (lesson, object)
-)
-"""
 
 
 class Entry(NamedTuple):
@@ -62,79 +33,27 @@ class Statement(NamedTuple):
     means: str | None = None
 
 
-@contextmanager
-def opened(path: Path, *, write: bool, create: bool = False) -> Iterator["Store"]:
-    """One transaction. Writers take turns, and a block that fails or is killed changes nothing."""
-    if not create and not path.exists():
-        raise ModelError(f"there is no model {path}; check the path, or create it with teach")
-    try:
-        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as database:
-            database.execute("PRAGMA foreign_keys = ON")
-            database.execute("PRAGMA cache_spill = OFF")  # or a long lesson would lock readers out
-            database.execute("PRAGMA secure_delete = FAST")
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if _is_blank(database, path):
-                if write:
-                    _lay_out(database)
-                else:  # as a first lesson leaves it when it is killed
-                    with closing(sqlite3.connect(":memory:")) as blank:
-                        _lay_out(blank)
-                        yield Store(blank)
-                    return
-            yield Store(database)
-            database.execute("COMMIT")
-    except sqlite3.Error as error:
-        raise ModelError(_explained(path, error)) from error
+class Change(NamedTuple):
+    """The `rows` that a table had under one key."""
 
-
-def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
-    owner, version, tables = database.execute(
-        "SELECT *, (SELECT count(*) FROM sqlite_master) "
-        "FROM pragma_application_id, pragma_user_version"
-    ).fetchone()
-    if not (owner or tables or path.stat().st_size):
-        return True
-    if owner != APPLICATION_ID:
-        raise ModelError(_not_a_model(path))
-    if version > FORMAT_VERSION:
-        raise ModelError(
-            f"{path} has format version {version}, newer than this program's {FORMAT_VERSION}; "
-            "upgrade grounding"
-        )
-    return False
-
-
-def _lay_out(database: sqlite3.Connection) -> None:
-    for statement in SCHEMA.split(";"):  # executescript would end the transaction
-        database.execute(statement)
-
-
-def _not_a_model(path: Path) -> str:
-    return f"{path} is not a grounding model; give --model a file that teach made, or a new name"
-
-
-def _explained(path: Path, error: sqlite3.Error) -> str:
-    match getattr(error, "sqlite_errorname", ""):
-        case "SQLITE_NOTADB":
-            return _not_a_model(path)
-        case "SQLITE_CORRUPT":
-            return f"the model {path} is damaged; restore a copy, or teach a new one"
-        case "SQLITE_BUSY":
-            return f"another program is still changing {path}; try again when it has finished"
-    return f"cannot use the model {path}: {error}; check its folder, permissions and free space"
+    table: str
+    column: str
+    key: str
+    rows: list[tuple[object, ...]]
 
 
 class Store:
-    """The tables of an open model file."""
-
     def __init__(self, database: sqlite3.Connection) -> None:
         self._run = database.execute
+        # Set it to a list, and it gathers what `revert` needs, unless older lessons change too.
+        self.journal: list[Change] | None = None
 
     def get(self, key: str, default: Any = None) -> Any:
         row = self._run("SELECT json FROM state WHERE key = ?", (key,)).fetchone()
         return json.loads(row[0]) if row else default
 
     def put(self, key: str, value: object) -> None:
+        self._note("state", "key", key)
         self._run("REPLACE INTO state VALUES (?, ?)", (key, json.dumps(value, ensure_ascii=False)))
 
     def arrays(self) -> dict[str, dict[str, Floats]]:
@@ -144,13 +63,26 @@ class Store:
         return phrases
 
     def put_arrays(self, phrase: str, arrays: Mapping[str, Floats]) -> None:
+        self._note("arrays", "phrase", phrase)
         self._run("DELETE FROM arrays WHERE phrase = ?", (phrase,))
         for name, array in arrays.items():
             row = phrase, name, json.dumps(array.shape), _bytes(array)
             self._run("INSERT INTO arrays VALUES (?, ?, ?, ?)", row)
 
+    def _note(self, table: str, column: str, key: str) -> None:
+        if self.journal is not None:
+            rows = self._run(f"SELECT * FROM {table} WHERE {column} = ?", (key,)).fetchall()
+            self.journal.append(Change(table, column, key, rows))
+
+    def revert(self, journal: list[Change]) -> None:
+        for table, column, key, rows in reversed(journal):
+            self._run(f"DELETE FROM {table} WHERE {column} = ?", (key,))
+            for row in rows:
+                self._run(f"INSERT INTO {table} VALUES ({', '.join('?' * len(row))})", row)
+
     def unlearn(self) -> None:
         """Clear what was learned, and keep what was taught."""
+        self.journal = None
         self._run("DELETE FROM arrays")
         self._run("DELETE FROM state WHERE key != 'preset'")
         self._run("UPDATE lessons SET phrase = NULL")
@@ -178,6 +110,7 @@ class Store:
         )
 
     def rephrase(self, number: int, phrase: str | None) -> None:
+        self.journal = None
         self._run("UPDATE lessons SET phrase = ? WHERE number = ?", (phrase, number))
 
     def remove_lesson(self, number: int) -> None:

@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from coordinator.model import Model
-from coordinator.store import FORMAT_VERSION
+from coordinator.model_file import FORMAT_VERSION
 from sim_tutor.game import play
 
 

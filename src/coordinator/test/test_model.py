@@ -173,6 +173,30 @@ def test_forgetting_equals_never_teaching(tmp_path, gone):
     ]
 
 
+@pytest.mark.parametrize("known", [1, 3, 60])
+def test_undoing_the_latest_lessons_equals_never_teaching_them(tmp_path, known):
+    model, relearned = Model(tmp_path / "a"), []
+    model.name("obj1", "the cherry")
+    for lesson in LESSONS[:known]:
+        model.teach([unmarked(lesson)])
+    states = []
+    for lesson in LESSONS[known : known + 8]:
+        states.append(learned(model))
+        model.teach([unmarked(lesson)])
+    for lesson in reversed(LESSONS[known : known + 8]):
+        model.forget([lesson.name], lambda done, _: relearned.append(done))
+        assert learned(model) == states.pop()
+        assert known < 60 or len(states) < 7 or not relearned
+    assert len(model.episodes()) == model.inventory().lessons == known
+
+
+def test_an_undo_keeps_what_another_writer_added(model):
+    model.teach(FRESH[:1])
+    Model(model.path).name("obj1", "the cherry")
+    model.forget([FRESH[0].name])
+    assert model.understand("the cherry jumps over the blue circle").trajector == "obj1"
+
+
 def test_a_model_sees_what_another_writer_committed(model):
     assert model.understand("the cherry jumps over the blue circle").unknown == ["cherry"]
     Model(model.path).name("obj1", "the cherry")

@@ -353,9 +353,17 @@ def test_the_keyboard_sets_the_mode_before_it_listens(graph):
     ]
 
 
-def test_ctrl_c_ends_a_node_that_is_slow_to_start(graph):
-    code = "import time, grounding_base.node as n; n.run(lambda: (print('up'), time.sleep(600)))"
-    process = graph.command("slow", sys.executable, "-u", "-c", code)
+SLOW = """import time, grounding_base.node as n
+class Slow(n.Shell):
+    def {}(self, *_):
+        print("up"), time.sleep(600)
+n.LEAVING = 1
+n.run(lambda: (node := Slow("slow"), node.every(0.1, lambda: print("up")))[0])"""
+
+
+@pytest.mark.parametrize(("stuck", "status"), [("every", 0), ("destroy_node", -signal.SIGALRM)])
+def test_ctrl_c_ends_a_node_that_is_slow_to_start_or_to_leave(graph, stuck, status):
+    process = graph.command("slow", sys.executable, "-u", "-c", SLOW.format(stuck))
     graph.until(lambda: "up" in graph.log("slow"))
     process.send_signal(signal.SIGINT)
-    assert process.wait(20) == 0
+    assert process.wait(20) == status

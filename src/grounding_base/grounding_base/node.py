@@ -19,8 +19,8 @@ from grounding_base.stop_word import StopWord
 
 Value = TypeVar("Value", bool, int, float, str)
 
-# Seconds that a node may go on starting once it has been told to stop.
-GRACE = 3
+# Seconds that a node which is told to stop may go on starting, and may take to leave the graph.
+GRACE, LEAVING = 3, 10
 # Hears best-effort and reliable publishers alike.
 SENSOR = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
@@ -118,6 +118,9 @@ def run(*factories: Callable[[], Shell], arguments: list[str] | None = None) -> 
     finally:
         for node in nodes:
             node.close()
+        if stopped:  # all is saved, so a hang inside DDS must not keep the process alive
+            signal.signal(signal.SIGALRM, signal.SIG_DFL)
+            signal.alarm(LEAVING)
         executor.shutdown(timeout_sec=0)
         for node in nodes:
             node.destroy_node()

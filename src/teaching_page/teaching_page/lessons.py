@@ -6,7 +6,7 @@ from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
-from coordinator.store import opened
+from coordinator.model_file import opened
 from grounding_base.errors import LessonError
 from qtc_perception.roles import likely_roles
 from qtc_perception.tracks import Episode, Roles

@@ -6,7 +6,7 @@ import numpy as np
 
 from coordinator.inventory import KnownVerb
 from coordinator.model import Model
-from coordinator.store import opened
+from coordinator.model_file import opened
 from qtc_perception.dead_band import steady
 from qtc_perception.qtc import spell
 from qtc_perception.tracks import Episode, Floats, Roles, covered

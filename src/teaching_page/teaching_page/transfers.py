@@ -7,7 +7,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coordinator.model import Model
-from coordinator.store import opened
+from coordinator.model_file import opened
 from grounding_base.errors import GroundingError, LessonError
 from teaching_page.board import PageError
 from track_recording.recordings import BAGS, READERS, read, write

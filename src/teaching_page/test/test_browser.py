@@ -173,7 +173,6 @@ def test_touch_and_keys_teach_on_a_tablet_and_text_stays_text(launch, serve, mod
 
 
 @pytest.mark.skipif(not (find_spec("silero_vad") and shutil.which("espeak-ng")), reason="no speech")
-@pytest.mark.flaky(reruns=2)  # it records in real time, and a doubtful command is refused
 def test_holding_a_key_speaks_a_lesson_or_a_command(launch, serve, model, tmp_path):
     sentence, sound = "the red circle jumps over the blue triangle", tmp_path / "said.wav"
     subprocess.run(["espeak-ng", "-v", "en-us", "-s", "150", "-w", sound, sentence], check=True)
@@ -193,6 +192,7 @@ def test_holding_a_key_speaks_a_lesson_or_a_command(launch, serve, model, tmp_pa
         written = page.input_value("#sentence").lower()  # free speech may miss a letter
         assert SequenceMatcher(None, written, sentence).ratio() > 0.85
         page.click("nav >> text=Command")
+        expect(page.locator("#words")).to_be_visible()  # or the key could still mean a lesson
         for _ in range(3):  # a busy machine drops sound, and a doubtful command is refused
             speak()
             expect(page.locator(".voice:visible")).to_contain_text("hold F2")

@@ -2,17 +2,22 @@
 
 import json
 from collections import defaultdict
+from functools import cache
+from itertools import pairwise
 from pathlib import Path
 from tempfile import TemporaryDirectory
+from typing import Any
 
+import numpy as np
 from rosbags.rosbag2 import StoragePlugin, Writer
 
 from grounding_base.errors import RecordingError
 from grounding_base.files import sync
 from grounding_base.stamps import stamp_of
 from qtc_perception.readings import TRANSFORMS
-from qtc_perception.tracks import Episode
+from qtc_perception.tracks import Episode, Track
 from track_recording.bag_storage import jazzy
+from track_recording.packed_poses import Bytes, filled
 
 STRING = "std_msgs/msg/String"
 # A JSON object with the episode's name, dimension, performer and roles.
@@ -36,39 +41,65 @@ def write_bag(episode: Episode, bag: Path, frame: str = "world") -> None:
         raise RecordingError(f"cannot write {bag}: {error.strerror}") from error
 
 
+def warm_up_writing() -> None:
+    """Compiles ahead, so that a recorder does not stall on its first take."""
+    _transforms(Episode("", {"": Track(np.ones(1), np.ones((1, 3)))}), "")
+
+
 def _fill(writer: Writer, episode: Episode, frame: str) -> None:
-    store = jazzy()
-    make = {name.rsplit("/", 1)[1]: kind for name, kind in store.types.items() if _needed(name)}
-    # A stamp cannot be negative, and one of 0 means that there is none.
-    shift = 0.0 if episode.start > 0 else 1 - episode.start
-    moments = defaultdict(list)
-    for name, track in episode.tracks.items():
-        for time, position in zip(
-            track.times.tolist(), track.at(track.times).tolist(), strict=True
-        ):
-            moments[stamp_of(time + shift)].append((name, position))
-    topics = {
-        topic: writer.add_connection(topic, kind, typestore=store)
-        for topic, kind in ((LABELS, STRING), ("/sentence", STRING), ("/tf", TRANSFORMS[0]))
-    }
-
-    def write(topic: str, stamp: tuple[int, int], message: object) -> None:
-        data = store.serialize_cdr(message, topics[topic].msgtype)
-        writer.write(topics[topic], stamp[0] * 10**9 + stamp[1], data)
-
+    transforms = _transforms(episode, frame)
     labels = {key: getattr(episode, key) for key in ("performer", "trajector", "landmark")}
     labels |= {"episode": episode.name, "dimension": str(episode.dimension)}
-    write(LABELS, min(moments), make["String"](json.dumps(labels)))
-    write("/sentence", min(moments), make["String"](episode.sentence or ""))
-    upright = make["Quaternion"](0.0, 0.0, 0.0, 1.0)
-    for stamp, objects in sorted(moments.items()):
-        header = make["Header"](make["Time"](*stamp), frame)
-        transforms = [
-            make["TransformStamped"](header, name, make["Transform"](make["Vector3"](*at), upright))
-            for name, at in objects
-        ]
-        write("/tf", stamp, make["TFMessage"](transforms))
+    for topic, text in ((LABELS, json.dumps(labels)), ("/sentence", episode.sentence or "")):
+        data = jazzy().serialize_cdr(_kinds()["String"](text), STRING, little_endian=True)
+        writer.write(writer.add_connection(topic, STRING, **_about(STRING)), transforms[0][0], data)
+    tf = writer.add_connection("/tf", TRANSFORMS[0], **_about(TRANSFORMS[0]))
+    for nanoseconds, message in transforms:
+        writer.write(tf, nanoseconds, message.data)
 
 
-def _needed(kind: str) -> bool:
-    return kind.startswith(("builtin_interfaces/", "geometry_msgs/", "std_msgs/", "tf2_msgs/"))
+def _transforms(episode: Episode, frame: str) -> list[tuple[int, Bytes]]:
+    """One message for each time, in order, with its stamp in nanoseconds."""
+    names, tracks = list(episode.tracks), episode.tracks.values()
+    # A stamp cannot be negative, and one of 0 means that there is none.
+    shift = 0.0 if episode.start > 0 else 1 - episode.start
+    times = np.concatenate([track.times for track in tracks]) + shift
+    if times.max() >= 2**31:
+        raise RecordingError(f"{episode.place}: a bag holds no time past 2038; write CSV")
+    order = np.argsort(times, kind="stable")
+    owners = np.repeat(np.arange(len(names)), [len(track.times) for track in tracks])[
+        order
+    ].tolist()
+    positions = np.concatenate([track.at(track.times) for track in tracks])[order]
+    moments, starts = np.unique(times[order], return_index=True)
+    stamps, layouts = np.array([stamp_of(time) for time in moments.tolist()]), defaultdict(list)
+    for number, (start, end) in enumerate(pairwise([*starts.tolist(), len(times)])):
+        layouts[tuple(owners[start:end])].append(number)
+    messages: dict[int, Bytes] = {}
+    for present, numbers in layouts.items():
+        template = _template([names[owner] for owner in present], frame)
+        own = positions[starts[numbers][:, None] + np.arange(len(present))]
+        messages.update(zip(numbers, filled(template, stamps[numbers], own), strict=True))
+    return [(time, messages[i]) for i, time in enumerate((stamps @ [10**9, 1]).tolist())]
+
+
+def _template(names: list[str], frame: str) -> bytes:
+    make = _kinds()
+    header = make["Header"](make["Time"](0, 0), frame)
+    unmoved = make["Transform"](make["Vector3"](0, 0, 0), make["Quaternion"](0, 0, 0, 1))
+    message = make["TFMessage"]([make["TransformStamped"](header, name, unmoved) for name in names])
+    return bytes(jazzy().serialize_cdr(message, TRANSFORMS[0], little_endian=True))
+
+
+@cache
+def _kinds() -> dict[str, Any]:
+    packages = "builtin_interfaces/", "geometry_msgs/", "std_msgs/", "tf2_msgs/"
+    return {
+        Path(name).name: kind for name, kind in jazzy().types.items() if name.startswith(packages)
+    }
+
+
+@cache
+def _about(kind: str) -> dict[str, Any]:
+    definition, _ = jazzy().generate_msgdef(kind, ros_version=2)
+    return {"msgdef": definition, "rihs01": jazzy().hash_rihs01(kind)}

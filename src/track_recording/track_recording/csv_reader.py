@@ -2,12 +2,12 @@
 
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode, Track
 from track_recording.csv_table import numbers, read_table, refuse, seconds
+from track_recording.track_table import tracks_of
 
 COLUMNS = ("episode", "performer", "sentence", "time", "object", "role", "x", "y", "z")
 REQUIRED = ("episode", "time", "object", "x", "y")
@@ -62,20 +62,10 @@ def _tracks(path: Path, table: pl.DataFrame, axes: list[str]) -> dict[str, dict[
     samples = table.drop_nulls()  # a hidden object has no position
     ids = (pl.col(c).cast(pl.Enum(samples[c].unique().sort())) for c in SAMPLE[:2])  # sort faster
     samples = samples.with_columns(ids).sort(SAMPLE)
-    same = {column: pl.col(column).eq_missing(pl.col(column).shift()) for column in SAMPLE}
-    if samples.select(pl.all_horizontal(same.values()).any()).item():
+    repeats = (pl.col(column).eq_missing(pl.col(column).shift()) for column in SAMPLE)
+    if samples.select(pl.all_horizontal(repeats).any()).item():
         samples = _one_for_each_time(path, samples, axes)
-    firsts = samples.with_row_index().filter(~(same["episode"] & same["object"]))
-    cuts = firsts["index"].to_numpy()[1:]
-    tracks: dict[str, dict[str, Track]] = {}
-    for (episode, name), times, positions in zip(
-        firsts.select("episode", "object").iter_rows(),
-        np.split(samples["time"].to_numpy(writable=True), cuts),
-        np.split(samples.select(axes).to_numpy(order="c", writable=True), cuts),
-        strict=False,  # with no samples, split still gives one empty part
-    ):
-        tracks.setdefault(episode, {})[name] = Track(times, positions)
-    return tracks
+    return tracks_of(samples, axes)
 
 
 def _one_for_each_time(path: Path, samples: pl.DataFrame, axes: list[str]) -> pl.DataFrame:

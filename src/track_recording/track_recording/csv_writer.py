@@ -3,15 +3,16 @@
 from collections.abc import Sequence
 from pathlib import Path
 
-import numpy as np
 import polars as pl
 
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode
 from track_recording.csv_reader import COLUMNS
 from track_recording.csv_table import FORMULA
+from track_recording.track_table import table_of
 
 LABELS = ("episode", "performer", "sentence", "object", "role")
+ONCE = ("performer", "sentence", "role")
 
 
 def write_csv(episodes: Sequence[Episode], path: Path) -> None:
@@ -29,16 +30,12 @@ def write_csv(episodes: Sequence[Episode], path: Path) -> None:
             labels.append((episode.name, *said, name, roles.get(name)))
             tracks.append(track)
             said = None, None
-    owners = np.repeat(np.arange(len(tracks)), [len(track.times) for track in tracks])
-    positions = np.concatenate([track.positions for track in tracks])
-    first = pl.Series(np.diff(owners, prepend=-1) > 0)
+    samples = table_of(tracks)
+    first = samples["track"].is_first_distinct()
     table = (
         pl.DataFrame(labels, dict.fromkeys(LABELS, pl.String), orient="row")
-        .select(pl.all().str.replace(f"^{FORMULA}", "'$1").gather(owners))
-        .with_columns(
-            *(pl.when(first).then(once).alias(once) for once in ("performer", "sentence", "role")),
-            time=np.concatenate([track.times for track in tracks]),
-            **dict(zip("xyz", positions.T, strict=False)),
-        )
+        .select(pl.all().str.replace(f"^{FORMULA}", "'$1").gather(samples["track"]))
+        .with_columns(pl.when(first).then(once).alias(once) for once in ONCE)
+        .hstack(samples)
     )
     table.select(name for name in COLUMNS if name in table.columns).write_csv(path)

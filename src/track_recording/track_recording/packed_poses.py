@@ -1,4 +1,4 @@
-"""Readings straight from the bytes of many tf or PoseStamped messages.
+"""Poses straight from the bytes of many tf or PoseStamped messages, and into them.
 
 As objects, an hour of them takes a minute to decode. Both types are a stamp, one or two names and
 seven doubles, so it is enough to find where those lie.
@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 
 from qtc_perception.compiled import compiled
 from qtc_perception.readings import ROW, STAMPED_POSE, TRANSFORMS, Readings, edge
-from qtc_perception.tracks import Ints
+from qtc_perception.tracks import Floats, Ints
 from track_recording.bag_salvage import Raw
 
 Bytes = NDArray[np.uint8]
@@ -47,6 +47,17 @@ def unpacked(messages: Sequence[Raw], numbers: Sequence[int], scale: float) -> R
         poses = sliding_window_view(octets, POSE_BYTES)[found[:, POSE]].view("<f8")
         rows["pose"] = poses[:, [0, 1, 2, 6, 3, 4, 5]]  # ROS puts w last
     return Readings(names, rows).seen(scale)
+
+
+def filled(template: bytes, stamps: Ints, positions: Floats) -> Bytes:
+    """(n, bytes): a ROS 2 tf message of k transforms, with each of (n, 2) stamps and (n, k, 3)
+    positions in turn."""
+    octets = np.frombuffer(template, np.uint8)
+    messages = np.tile(octets, (len(stamps), 1))
+    for k, found in enumerate(_locate(octets, np.array([len(octets)]), True, False)):
+        messages[:, found[STAMP] :][:, :8] = stamps.astype("<i4", "C").view(np.uint8)
+        messages[:, found[POSE] :][:, :24] = positions[:, k].astype("<f8", "C").view(np.uint8)
+    return messages
 
 
 @compiled

@@ -22,6 +22,7 @@ from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up
 from qtc_perception.watching import Watch
+from track_recording.bag_writer import warm_up_writing
 from track_recording.take_folder import DISCARDED, TakeFolder
 from track_recording.take_teacher import TakeTeacher
 from track_recording.takes import Takes
@@ -50,6 +51,7 @@ class RecorderNode(Shell):
             self.setting("take_button", 0, "The Joy button that starts and stops."): self._toggle,
         }
         warm_up()
+        warm_up_writing()
         self._folder, self._saved = TakeFolder(folder), list[str]()
         self._held: set[int] = set()
         self._pressed = -math.inf

@@ -2,21 +2,23 @@
 
 import re
 from collections.abc import Sequence
-from dataclasses import replace
 from pathlib import Path
 from xml.etree.ElementTree import Element, ElementTree, SubElement, indent
 
-import numpy as np
+import polars as pl
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode, Track
 from track_recording.text import read_text
+from track_recording.track_table import table_of, tracks_of
 
-NUMBER = r"\s*([-+]?\d+(?:\.\d*)?(?:[eE][-+]?\d+)?)\s*"
+GAP = "[ \t\r\N{NO-BREAK SPACE}]*"
+NUMBER = rf"{GAP}[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?{GAP}"
 OBJECT = r"[^\s,;](?:[^,;]*[^\s,;])?"
-MOVE = re.compile(rf"move\s*\({NUMBER},\s*({OBJECT})\s*,\s*\[{NUMBER}:{NUMBER}\]\s*\)")
+MOVE = rf"^move{GAP}\({NUMBER},\s*{OBJECT}\s*,{GAP}\[{NUMBER}:{NUMBER}\]{GAP}\)$"
+MARKS = "move([]) \t\r\N{NO-BREAK SPACE}"  # round a move's numbers
 ABSENT = (
     "only {} has positions, since this XML leaves out an object that never moves; "
     "convert the file to CSV and add a row for the other object"
@@ -35,48 +37,79 @@ def read_xml(path: Path) -> list[Episode]:
     examples = list(root.iter("example"))
     if not examples:
         raise RecordingError(f"{path} holds no <example>; is it a recording?")
-    return [_episode(path, example, number) for number, example in enumerate(examples, 1)]
+    names = [example.get("id") or str(number) for number, example in enumerate(examples, 1)]
+    tracks = _tracks(path, names, [example.findtext("mrl", "") for example in examples])
+    episodes = []
+    for number, (name, example) in enumerate(zip(names, examples, strict=True)):
+        if not (own := tracks.get(number)):
+            raise RecordingError(f"{path}, example {name}: has no move; remove the example")
+        sentence = " ".join(example.findtext("nl", "").split()) or None
+        flaw = ABSENT.format(*own) if len(own) == 1 else None
+        episodes.append(
+            Episode(name, own, sentence, example.get("performer"), source=str(path), flaw=flaw)
+        )
+    return episodes
 
 
-def _episode(path: Path, example: Element, number: int) -> Episode:
-    name = example.get("id") or str(number)
-    samples: dict[str, dict[float, tuple[float, float]]] = {}
-    for statement in map(str.strip, re.split(r"[;\n]", example.findtext("mrl", ""))):
-        if move := MOVE.fullmatch(statement):
-            samples.setdefault(move[2], {})[float(move[1]) / 1000] = float(move[3]), float(move[4])
-        elif statement and not statement.startswith("trial"):
-            raise RecordingError(
-                f"{path}, example {name}: cannot read {statement[:60]!r}; "
-                "write move(milliseconds, object, [x:y]);"
-            )
-    if not samples:
-        raise RecordingError(f"{path}, example {name}: has no move; remove the example")
-    tracks = {
-        mover: Track(np.array(sorted(moves)), np.array([moves[time] for time in sorted(moves)]))
-        for mover, moves in samples.items()
-    }
-    sentence = " ".join(example.findtext("nl", "").split()) or None
-    episode = Episode(name, tracks, sentence, example.get("performer"), source=str(path))
-    return replace(episode, flaw=ABSENT.format(*tracks)) if len(tracks) == 1 else episode
+def _tracks(path: Path, names: list[str], texts: list[str]) -> dict[int, dict[str, Track]]:
+    """By each example's place. Of two moves at one time, the later counts."""
+    statement = pl.col("statement")
+    moves = (
+        pl.DataFrame({"statement": texts})
+        .with_row_index("episode")
+        .with_columns(statement.str.replace_all("\n", ";", literal=True).str.split(";"))
+        .explode("statement")
+        .with_columns(statement.str.strip_chars())
+        .filter(statement != "", ~statement.str.starts_with("trial"))
+    )
+    for number, text in moves.filter(~statement.str.contains(MOVE)).head(1).iter_rows():
+        raise RecordingError(
+            f"{path}, example {names[number]}: cannot read {text[:60]!r}; "
+            "write move(milliseconds, object, [x:y]);"
+        )
+    # Splitting is far quicker than capturing.
+    time, mover, place = (statement.str.split(",").list.get(part) for part in range(3))
+    x, y = (place.str.split(":").list.get(axis) for axis in range(2))
+    time, x, y = (part.str.strip_chars(MARKS).cast(pl.Float64) for part in (time, x, y))
+    samples = moves.lazy().select(
+        "episode", object=mover.str.strip_chars(), time=time, x=x, y=y
+    )
+    key = "episode", "object", "time"
+    table = samples.unique(key, keep="last").sort(key).collect()
+    seconds = table["time"].to_numpy() / 1000  # Polars would multiply by 0.001, which is inexact
+    return tracks_of(table.with_columns(time=seconds), "xy")
 
 
 def write_xml(episodes: Sequence[Episode], path: Path) -> None:
-    root = Element("examples")
     for episode in episodes:
         if episode.dimension == 3 or not all(re.fullmatch(OBJECT, name) for name in episode.tracks):
             raise RecordingError(
                 f"{episode.place}: this XML holds no z, and no ',' or ';' in an id; write CSV"
             )
+    root = Element("examples")
+    for episode, moves in zip(episodes, _moves(episodes), strict=True):
         example = SubElement(root, "example", id=episode.name)
         if episode.performer:
             example.set("performer", episode.performer)
         SubElement(example, "nl").text = episode.sentence
-        moves = sorted(
-            (round(time * 1000, 6), name, x, y)
-            for name, track in episode.tracks.items()
-            for time, (x, y) in zip(track.times.tolist(), track.positions.tolist(), strict=True)
-        )
-        statements = (f"\n      move({ms:.16g}, {name}, [{x}:{y}]);" for ms, name, x, y in moves)
-        SubElement(example, "mrl", lang="gameout").text = "".join(statements) + "\n    "
+        SubElement(example, "mrl", lang="gameout").text = f"{moves}\n    "
     indent(root)
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
+
+
+def _moves(episodes: Sequence[Episode]) -> pl.Series:
+    """Each episode's statements, in the order of time."""
+    owners = [(number, name) for number, episode in enumerate(episodes) for name in episode.tracks]
+    samples = table_of([track for episode in episodes for track in episode.tracks.values()])
+    milliseconds = (1000 * pl.col("time")).round(6).cast(pl.String).str.strip_suffix(".0")
+    return (
+        pl.DataFrame(owners, ["episode", "object"], orient="row")[samples["track"]]
+        .hstack(samples)
+        .sort("episode", "time", maintain_order=True)
+        .select(
+            "episode",
+            move=pl.format("\n      move({}, {}, [{}:{}]);", milliseconds, "object", "x", "y"),
+        )
+        .group_by("episode", maintain_order=True)
+        .agg(pl.col("move").str.join())["move"]
+    )

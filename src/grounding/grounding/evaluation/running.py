@@ -1,7 +1,8 @@
 """Runs the experiments' jobs on this machine's cores, or on a Dask cluster."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
@@ -11,16 +12,23 @@ from grounding.evaluation.results import Result, summarise
 from grounding_base.errors import GroundingError
 from grounding_base.extras import needing
 
+Outcome = TypeVar("Outcome")
+
 
 def run(jobs: Sequence[Job], workers: int, cluster: str | None, progress: Progress) -> list[Result]:
-    """`workers` is -1 for all cores. `cluster` is the address of a Dask scheduler."""
     tallies = []
-    with _backend(cluster):
-        parallel = Parallel(workers, return_as="generator")
-        for done, own in enumerate(parallel(delayed(job)() for job in jobs), 1):
-            tallies += own
-            progress(done, len(jobs))
+    for done, own in enumerate(in_parallel(jobs, workers, cluster), 1):
+        tallies += own
+        progress(done, len(jobs))
     return summarise(tallies)
+
+
+def in_parallel(
+    jobs: Iterable[Callable[[], Outcome]], workers: int, cluster: str | None
+) -> Iterator[Outcome]:
+    """In order. `workers` is -1 for all cores. `cluster` is the address of a Dask scheduler."""
+    with _backend(cluster):
+        yield from Parallel(workers, return_as="generator")(delayed(job)() for job in jobs)
 
 
 @contextmanager
