@@ -71,9 +71,7 @@ def _tracks(path: Path, names: list[str], texts: list[str]) -> dict[int, dict[st
     time, mover, place = (statement.str.split(",").list.get(part) for part in range(3))
     x, y = (place.str.split(":").list.get(axis) for axis in range(2))
     time, x, y = (part.str.strip_chars(MARKS).cast(pl.Float64) for part in (time, x, y))
-    samples = moves.lazy().select(
-        "episode", object=mover.str.strip_chars(), time=time, x=x, y=y
-    )
+    samples = moves.lazy().select("episode", object=mover.str.strip_chars(), time=time, x=x, y=y)
     key = "episode", "object", "time"
     table = samples.unique(key, keep="last").sort(key).collect()
     seconds = table["time"].to_numpy() / 1000  # Polars would multiply by 0.001, which is inexact
