@@ -110,7 +110,7 @@ def test_no_input_is_overwritten(run):
     [
         (("--population", 1), "population is 1"),
         (("--hold-out", "jump"), "cannot hold out 'jump'"),
-        (("--plot", "a.txt"), "cannot draw a.txt"),
+        (("--plot", "a.txt"), "cannot write a.txt"),
         (("--out", "nowhere/a.json"), "no folder nowhere"),
     ],
 )
