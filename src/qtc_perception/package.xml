@@ -11,7 +11,6 @@
   <exec_depend>grounding_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
-  <exec_depend>python3-yaml</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

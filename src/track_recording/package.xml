@@ -8,7 +8,6 @@
 
   <exec_depend>grounding_base</exec_depend>
   <exec_depend>grounding_msgs</exec_depend>
-  <exec_depend>python3-charset-normalizer</exec_depend>
   <exec_depend>python3-defusedxml</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>qtc_perception</exec_depend>

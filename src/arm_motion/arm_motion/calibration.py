@@ -11,6 +11,7 @@ from transforms3d.quaternions import qmult, rotate_vector
 
 from grounding_base.errors import GroundingError
 from grounding_base.files import replacing
+from grounding_base.text_files import read_settings
 from qtc_perception.frames import Pose
 from qtc_perception.tracks import Floats
 
@@ -45,14 +46,16 @@ class Calibration(NamedTuple):
 
     @classmethod
     def load(cls, path: Path) -> Self:
+        saved = read_settings(path)
         try:
-            saved = yaml.safe_load(path.read_bytes())
             (x, y, z), (w, i, j, k) = (map(float, saved[key]) for key in ("xyz", "wxyz"))
             if not (math.isfinite(x + y + z) and abs(math.hypot(w, i, j, k) - 1) < 1e-3):
                 raise ValueError
             return cls(saved["frame"], Pose((x, y, z), (w, i, j, k)), float(saved["residual"]))
-        except (OSError, yaml.YAMLError, KeyError, TypeError, ValueError) as error:
-            raise GroundingError(f"{path} holds no calibration; run the calibrate node") from error
+        except (KeyError, TypeError, ValueError) as error:
+            raise GroundingError(
+                f"{path} needs frame, xyz, residual and a unit wxyz; run the calibrate node"
+            ) from error
 
     def in_base(self, pose: Pose) -> Pose:
         shift, turn = self.pose

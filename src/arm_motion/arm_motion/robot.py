@@ -4,10 +4,10 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Literal, Self
 
-import yaml
 from pydantic import ConfigDict, PositiveFloat, TypeAdapter, ValidationError, with_config
 
 from grounding_base.errors import GroundingError
+from grounding_base.text_files import read_settings
 
 SHIPPED = Path(__file__).with_name("robots")
 Triple = tuple[float, float, float]
@@ -73,18 +73,15 @@ class Robot:
         """A YAML file, or the name of a shipped one."""
         shipped = {file.stem: file for file in sorted(SHIPPED.glob("*.yaml"))}
         path = shipped.get(str(name), Path(name).expanduser())
-        try:
-            settings = yaml.safe_load(path.read_bytes())
-            if isinstance(urdf := settings.get("urdf"), str) and (path.parent / urdf).is_file():
-                settings["urdf"] = str(path.parent / urdf)
-            return TypeAdapter(cls).validate_python(settings)
-        except OSError as error:
-            known = ", ".join(shipped)
+        if not path.exists():
             raise GroundingError(
-                f"cannot read {path}; give a robot's YAML file, or {known}"
-            ) from error
-        except (yaml.YAMLError, AttributeError) as error:
-            raise GroundingError(f"{path} is not YAML with a robot's settings: {error}") from error
+                f"there is no {path}; give a robot's YAML file, or {', '.join(shipped)}"
+            )
+        settings = read_settings(path)
+        if isinstance(urdf := settings.get("urdf"), str) and (path.parent / urdf).is_file():
+            settings["urdf"] = str(path.parent / urdf)
+        try:
+            return TypeAdapter(cls).validate_python(settings)
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
             raise GroundingError(f"{path}: {'; '.join(faults)}") from error

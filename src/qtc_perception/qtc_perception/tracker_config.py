@@ -6,10 +6,10 @@ from fnmatch import fnmatchcase
 from pathlib import Path
 from typing import Any, Self
 
-import yaml
 from transforms3d.euler import euler2quat
 
 from grounding_base.errors import RecordingError
+from grounding_base.text_files import read_settings
 from qtc_perception.frames import IDENTITY, Pose, Reading
 
 # The turn about x, then about y, that brings each axis up.
@@ -35,15 +35,9 @@ class TrackerConfig:
         """The defaults if there is no path."""
         if not path:
             return cls()
-        try:
-            given = yaml.safe_load(Path(path).expanduser().read_bytes()) or {}
-        except OSError as error:
-            raise RecordingError(f"cannot read {path}: {error.strerror}; check the path") from error
-        except yaml.YAMLError as error:
-            raise RecordingError(f"{path} is not YAML: {' '.join(str(error).split())}") from error
         known = [setting.name for setting in fields(cls)]
         settings = {}
-        for key, value in given.items() if isinstance(given, dict) else [(given, None)]:
+        for key, value in read_settings(Path(path).expanduser()).items():
             if key not in known:
                 raise RecordingError(f"{path}: unknown setting {key!r}; use {', '.join(known)}")
             read, wanted = _READERS.get(key, (_positive, "a number above 0"))

@@ -98,6 +98,12 @@ def test_stale_objects_repeats_and_time_jumping_back():
     assert (looped.time, looped.stale, looped.timeline) == (1, [], first.timeline + 1)
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+def test_the_file_may_be_saved_on_windows_or_pasted_from_a_page(tmp_path, encoding):
+    (tmp_path / "a.yaml").write_bytes("objects:\xa0[würfel]\r\nup: y\r\n".encode(encoding))
+    assert TrackerConfig.load(tmp_path / "a.yaml") == TrackerConfig(("würfel",), up="y")
+
+
 def test_the_shipped_file_holds_the_defaults():
     assert TrackerConfig.load(Path(__file__).parents[3] / "launch/tracker.yaml") == TrackerConfig()
 

@@ -9,7 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from grounding_base.errors import RecordingError
-from track_recording.text import read_text
+from grounding_base.text_files import read_text
 
 # Text that a spreadsheet would run as a formula, behind any apostrophes that protect it.
 FORMULA = r"('*[=+\-@\t\r])"
@@ -23,6 +23,8 @@ LATEST_SECOND = 1e11
 def read_table(path: Path, columns: Sequence[str], required: Sequence[str]) -> pl.DataFrame:
     """All of `columns` as trimmed text, null where empty, and each row's `line` in the file."""
     data = read_text(path).encode()
+    if not data or data.isspace():
+        raise RecordingError(f"{path} is empty; record it again")
     top = [line.decode() for line in islice(BytesIO(data), LINES_ABOVE_HEADER)]
     above, delimiter, header = _find_header(path, top, columns, required)
     try:

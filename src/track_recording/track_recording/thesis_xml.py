@@ -10,8 +10,8 @@ from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import ParseError, fromstring
 
 from grounding_base.errors import RecordingError
+from grounding_base.text_files import read_text
 from qtc_perception.tracks import Episode, Track
-from track_recording.text import read_text
 from track_recording.track_table import table_of, tracks_of
 
 GAP = "[ \t\r\N{NO-BREAK SPACE}]*"
@@ -36,7 +36,7 @@ def read_xml(path: Path) -> list[Episode]:
         raise RecordingError(f"{path} is not well-formed XML ({error}); mend that line") from error
     examples = list(root.iter("example"))
     if not examples:
-        raise RecordingError(f"{path} holds no <example>; is it a recording?")
+        raise RecordingError(f"{path} is empty, or holds no <example>; is it a recording?")
     names = [example.get("id") or str(number) for number, example in enumerate(examples, 1)]
     tracks = _tracks(path, names, [example.findtext("mrl", "") for example in examples])
     episodes = []
