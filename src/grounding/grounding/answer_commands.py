@@ -29,7 +29,7 @@ def describe(
     sentences: SentenceTable = None,
     as_json: Json = False,
 ) -> None:
-    """Say what happened in each episode, ignoring the files' sentences."""
+    """Say what happened in each episode. Its own sentence is ignored."""
     with progress("Describing") as report:
         episodes = grounding.read(*data, unit=unit, tracker=tracker, sentences=sentences)
         descriptions = grounding.Model(model).describe(
@@ -65,7 +65,7 @@ def match(
 
 @app.command()
 def understand(
-    sentences: Annotated[list[str], Argument(metavar="SENTENCE...", help="Each in quotes.")],
+    sentences: Annotated[list[str], Argument(metavar="SENTENCE", help="Each in quotes.")],
     model: ModelFile,
     audio: Annotated[bool, Option("--audio", help="The arguments are sound files.")] = False,
     speech_model: Annotated[

@@ -3,6 +3,7 @@
 import gc
 import io
 import sys
+from typing import Annotated
 
 import typer
 
@@ -42,6 +43,23 @@ for commands in (
     navigator_commands,
 ):
     app.add_typer(commands.app)
+
+
+def _print_version(asked: bool) -> None:
+    if asked:
+        from importlib.metadata import version
+
+        print(version("grounding"))
+        raise typer.Exit
+
+
+@app.callback()
+def _options(
+    version: Annotated[
+        bool, typer.Option("--version", callback=_print_version, help="Show the version and exit.")
+    ] = False,
+) -> None:
+    pass
 
 
 def main() -> None:

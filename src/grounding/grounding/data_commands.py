@@ -27,7 +27,7 @@ def qtc(
     sentences: SentenceTable = None,
     as_json: Json = False,
 ) -> None:
-    """Print each episode's qualitative relations between trajector and landmark."""
+    """Print each episode's qualitative relations (QTC)."""
     for episode in grounding.read(*data, unit=unit, tracker=tracker, sentences=sentences):
         if episode.flaw:
             note(f"warning: {episode.place}: {episode.flaw}")

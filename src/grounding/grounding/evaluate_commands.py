@@ -45,7 +45,7 @@ def evaluate(
     sentences: SentenceTable = None,
     as_json: Json = False,
 ) -> None:
-    """Cross-validate on these recordings, with the default beside the thesis's preset."""
+    """Cross-validate on recordings. The thesis's preset runs beside the default."""
     from grounding.evaluation import corpus, experiments, report, running
 
     if plot is not None:

@@ -11,19 +11,19 @@ PASS_ROS_ARGUMENTS = {"allow_extra_args": True, "ignore_unknown_options": True}
 
 @app.command(context_settings=PASS_ROS_ARGUMENTS)
 def record(context: Context) -> None:
-    """Start, stop and label takes from the keyboard, while teach.launch.xml runs."""
+    """Start, stop and label takes by keyboard. Needs teach.launch.xml."""
     _keyboard(context, RECORDING)
 
 
 @app.command(context_settings=PASS_ROS_ARGUMENTS)
 def talk(context: Context) -> None:
-    """Type commands for the arm, while talk.launch.xml or arm.launch.xml runs."""
+    """Type commands for the arm. Needs talk.launch.xml or arm.launch.xml."""
     _keyboard(context, COMMANDING)
 
 
 @app.command(context_settings=PASS_ROS_ARGUMENTS)
 def drive(context: Context) -> None:
-    """Type commands for the base, while navigate.launch.xml runs."""
+    """Type commands for the base. Needs navigate.launch.xml."""
     _keyboard(context, DRIVING)
 
 

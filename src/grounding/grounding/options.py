@@ -7,7 +7,7 @@ from typer import Argument, Option
 
 Data = Annotated[
     list[Path],
-    Argument(metavar="DATA...", help="Recordings: CSV, XML, bags, or folders of them."),
+    Argument(metavar="DATA", help="Recordings: CSV, XML, bags, or folders of them."),
 ]
 ModelFile = Annotated[Path, Option("--model", "-m", help="The model file.")]
 Unit = Annotated[

@@ -38,7 +38,7 @@ def serve(
     language: Annotated[str, Option(help="The spoken language, for a multilingual Whisper.")] = "",
     as_json: Json = False,
 ) -> None:
-    """Open a page to teach verbs by dragging, watch guesses and command the arm."""
+    """Open a page to teach by dragging, and to command the arm."""
     if browser is None:
         screen = sys.platform != "linux" or {"DISPLAY", "WAYLAND_DISPLAY"} & os.environ.keys()
         browser = bool(screen) and sys.stdout.isatty()

@@ -18,7 +18,7 @@ app = Typer()
 @app.command()
 def perform(
     model: ModelFile,
-    sentence: Annotated[str | None, Argument(help="A command, in quotes.")] = None,
+    words: Annotated[list[str] | None, Argument(metavar="SENTENCE", help="A command.")] = None,
     scenes: Annotated[
         Path | None, Option(help="A recording: each episode's sentence, at its first positions.")
     ] = None,
@@ -35,14 +35,16 @@ def perform(
         from command_executive import video as videos
         from command_executive.simulated import Simulation
         from track_recording.recordings import check_target
-    if (sentence is None) == (scenes is None):
+    if (not words) == (scenes is None):
         raise GroundingError("give either a SENTENCE or --scenes")
     if video is not None:
         check_output(video, videos.ENDINGS)
     simulation = Simulation(grounding.Model(model), robot, window)
     simulation.arm.pictures = None if video is None else []
     episodes = (
-        grounding.read(scenes, unit=unit) if scenes else [simulation.scene(sentence or "", seed)]
+        grounding.read(scenes, unit=unit)
+        if scenes
+        else [simulation.scene(" ".join(words or ()), seed)]
     )
     if out is not None:
         check_target(out, [model, *(episode.source for episode in episodes)])

@@ -24,7 +24,7 @@ def teach(
     sentences: SentenceTable = None,
     as_json: Json = False,
 ) -> None:
-    """Learn from demonstrations and their sentences; creates the model or adds to it."""
+    """Learn from demonstrations. Creates the model, or adds to it."""
     with progress("Learning") as report:
         taught = grounding.Model(model, preset).teach(
             grounding.read(*data, unit=unit, tracker=tracker, sentences=sentences), report
@@ -56,7 +56,7 @@ def rephrase(
     model: ModelFile,
     as_json: Json = False,
 ) -> None:
-    """Give a known verb another phrasing, with no demonstration."""
+    """Give a verb another phrasing, with no demonstration."""
     grounding.Model(model).rephrase(sentence, means)
     answer(as_json, {"sentence": sentence, "means": means}, f"{sentence}: the same as {means}")
 
@@ -65,7 +65,7 @@ def rephrase(
 def forget(
     episodes: Annotated[
         list[str],
-        Argument(metavar="EPISODE...", help="Names; NAME@NUMBER where lessons share a name."),
+        Argument(metavar="EPISODE", help="Names; NAME@NUMBER where lessons share a name."),
     ],
     model: ModelFile,
     as_json: Json = False,

@@ -3,6 +3,7 @@ import shutil
 import subprocess
 import sys
 import time
+from importlib.metadata import version
 from pathlib import Path
 
 import pytest
@@ -151,7 +152,7 @@ def test_perform_goes_on_after_a_refusal_and_saves_the_run(run):
     run("tutor", "--table", "--performers", 3, "--out", "table.csv")
     run("teach", "table.csv", *MODEL)
     command = "put the red block on the blue block"
-    assert run("perform", command, *MODEL, "--video", "run.png") == f"Done: {command}\n"
+    assert run("perform", *command.split(), *MODEL, "--video", "run.png") == f"Done: {command}\n"
     assert Path("run.png").read_bytes().startswith(b"\x89PNG")
     rows = [
         f"{name},{sentence},0,{thing},{place}\n"
@@ -180,3 +181,8 @@ def test_understanding_sound_files(run):
     assert (yes["sentence"], yes["trajector"], yes["landmark"]) == (order, "block1", "block2")
     assert no["action"] is None
     assert no["reason"]
+
+
+def test_the_help_cuts_no_line_short_and_the_version_is_shown(run):
+    assert "...\n" not in run("--help").partition("Commands:")[2]
+    assert run("--version") == f"{version('grounding')}\n"
