@@ -38,7 +38,7 @@ def read(path: Path, kind: str) -> tuple[dict[str, Singles], dict[str, Any]]:
                     f"{path} has format {about['version']}, and this program reads {VERSION}; "
                     "update grounding"
                 )
-            return {name: file.get_tensor(name) for name in file.offset_keys()}, about
+            return {name: file.get_tensor(name) for name in file.keys()}, about  # noqa: SIM118
     except (SafetensorError, OSError, LookupError, TypeError, ValueError) as error:
         raise ModelError(f"{path} is not a clock {kind}, or is damaged") from error
 
