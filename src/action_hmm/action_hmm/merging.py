@@ -51,7 +51,8 @@ def generalise(hmm: Hmm, spreads: Floats, preset: Preset) -> Hmm:
     symbols = np.zeros((len(states), hmm.symbols.shape[1]))
     symbols[:, used] = states[:, 1 : 1 + count]
     sums, squares = states[:, 1 + count :].reshape(len(states), 2, len(spreads)).swapaxes(0, 1)
-    return Hmm(transitions[kept][:, kept], symbols, sums * spreads, squares * spreads**2)
+    transitions = transitions[np.ix_(kept, kept)]  # in C order, or scoring would compile twice
+    return Hmm(transitions, symbols, sums * spreads, squares * spreads**2)
 
 
 def log_posterior(hmm: Hmm, spreads: Floats, preset: Preset) -> float:

@@ -60,6 +60,7 @@ class Senses:
         )
         self._state = JointState(header=Header(frame_id="clock"), name=NAMES)
         self._last: tuple[float, Pair] = math.inf, (0.0, 0.0)
+        scan(toy, State(*[(0.0, 0.0)] * 3))  # compiles now, not on the first state
 
     def publish(self, seconds: float, state: State) -> None:
         then, hands = self._last

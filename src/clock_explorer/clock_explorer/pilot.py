@@ -1,6 +1,7 @@
 """From scans to safe accelerations, for any source of scans and any fingertip. No PyBullet."""
 
 import math
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -27,6 +28,13 @@ class Pilot:
         self.card = Scorecard()
         self._last: tuple[Singles, State, int, bool] | None = None
         self._heard = self._stamp = self._due = -math.inf
+        # Compile now, and not while the fingertip moves.
+        policy(blank := np.zeros(2 * RAYS, np.float32))
+        if learner:
+            spare = type(learner)(
+                replace(learner.settings, warm_up=1, update_period=1, replay=1), 0
+            )
+            spare.learn(blank, spare.act(blank), 0.0, blank)
 
     def hears(self, stamp: float) -> bool:
         """Whether a scan begins a step. Of a faster scanner's, the nearest to each 0.1 s does."""

@@ -2,7 +2,6 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
-import numpy as np
 import pytest
 
 from coordinator.model import Model
@@ -29,10 +28,7 @@ def verbs(model):
 def learned(model):
     with closing(sqlite3.connect(model.path)) as database:
         state = database.execute("SELECT * FROM state WHERE key != 'revision' ORDER BY 1")
-        arrays = list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
-        # NumPy 1 rounds the last bit by where an array lies in memory.
-        numbers = np.frombuffer(b"".join(row[3] for row in arrays)).round(6) + 0.0
-        return list(state), [row[:3] for row in arrays], numbers.tobytes()
+        return list(state), list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
 
 
 def unmarked(episode, **bystanders):

@@ -9,7 +9,6 @@ from contextlib import closing
 from functools import partial
 from pathlib import Path
 
-import numpy as np
 import pytest
 
 pytest.importorskip("grounding_msgs.msg", reason="the workspace is not built and sourced")
@@ -64,10 +63,7 @@ class Table:
 def learned(path):
     with closing(sqlite3.connect(path)) as database:
         state = database.execute("SELECT * FROM state WHERE key != 'revision' ORDER BY 1")
-        arrays = list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
-        # NumPy 1 rounds the last bit by where an array lies in memory.
-        numbers = np.frombuffer(b"".join(row[3] for row in arrays)).round(6) + 0.0
-        return list(state), [row[:3] for row in arrays], numbers.tobytes()
+        return list(state), list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
 
 
 def teach(graph, lesson, patience=15):
@@ -268,7 +264,7 @@ def test_a_restarted_recorder_delivers_the_takes_and_undos_that_waited(graph):
     graph.processes["recorder"].kill()
     for node in (*LEARNERS.items(), ("track_recording", "recorder")):
         graph.start(*node)
-    graph.until(lambda: not any((graph.folder / "bags/.unsettled").iterdir()))
+    graph.until(lambda: not (graph.folder / "bags/.unsettled").exists())
     assert [lesson.sentence for lesson in model.lessons()] == [LESSONS[0].sentence]
 
 
@@ -291,7 +287,7 @@ def test_nodes_that_are_killed_at_random_moments_lose_no_saved_take(graph):
         saved += [lesson.sentence] * take(graph, table, lesson)
         graph.until(lambda killer=killer: not killer.is_alive())
     graph.until(partial(take, graph, table, LESSONS[0]))
-    graph.until(lambda: not any((graph.folder / "bags/.unsettled").iterdir()))
+    graph.until(lambda: not (graph.folder / "bags/.unsettled").exists())
     bags = grounding.read(graph.folder / "bags")
     assert Counter(saved) <= Counter(bag.sentence for bag in bags)
     local = grounding.Model(graph.folder / "local.model")

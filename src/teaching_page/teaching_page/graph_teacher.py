@@ -13,6 +13,7 @@ from grounding_base.worker import Waiter
 from qtc_perception.conversions import demonstration
 from qtc_perception.tracks import Episode
 from teaching_page.board import PageError
+from track_recording.bag_writer import warm_up_writing
 from track_recording.take_folder import TakeFolder
 
 # Seconds for the coordinator to turn up, and to answer.
@@ -27,6 +28,7 @@ class GraphTeacher:
         self._teach = node.create_client(srv.Teach, "coordinator/teach")
         self._forget = node.create_client(srv.Forget, "coordinator/forget")
         self._name = node.create_client(srv.NameObject, "coordinator/name")
+        warm_up_writing()
 
     def teach(self, episodes: list[Episode]) -> None:
         for episode in episodes:

@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 
 from grounding_base.errors import RecordingError
@@ -40,6 +40,8 @@ class TakeFolder:
         if (self.path / name).exists() == kept:
             with _changing(self.path / UNSETTLED):
                 (self.path / UNSETTLED / name).unlink(missing_ok=True)
+            with suppress(OSError):  # others are left
+                (self.path / UNSETTLED).rmdir()
 
     def unsettled(self) -> list[str]:
         """Oldest first."""
