@@ -3,6 +3,7 @@
 import time
 from typing import Any
 
+from action_msgs.msg import GoalInfo
 from action_msgs.srv import CancelGoal
 from control_msgs.action import FollowJointTrajectory
 from std_msgs.msg import Bool, String
@@ -22,6 +23,7 @@ class GuardNode(Shell):
         self._word = self.stop_word()
         self._watchdog = Watchdog(self._arm.robot.tracking_error)
         self._fault: str | None = None
+        self._goal = self._halted_goal = None  # ids, as the controller's feedback gives them
         action = f"{self._arm.robot.controller}/_action"
         self._cancel = self.create_client(CancelGoal, f"{action}/cancel_goal")
         self._halts = self.create_publisher(String, "~/halt", 10)
@@ -41,6 +43,9 @@ class GuardNode(Shell):
 
     def _on_feedback(self, message: Any) -> None:
         self._watchdog.feedback(message.feedback.error.positions, time.monotonic())
+        self._goal = message.goal_id
+        if self._goal == self._halted_goal:  # a controller that has stalled can miss a cancel
+            self._send(CancelGoal.Request(goal_info=GoalInfo(goal_id=self._goal)))
 
     def _on_command(self, message: String) -> None:
         if self._word.is_in(message.data):
@@ -59,10 +64,14 @@ class GuardNode(Shell):
 
     def _halt(self, reason: str) -> None:
         """An empty request cancels every goal. The gripper is left as it is."""
-        self._cancel.remove_pending_request(self._cancel.call_async(CancelGoal.Request()))
+        self._send(CancelGoal.Request())
+        self._halted_goal = self._goal
         self._halts.publish(String(data=reason))
         if reason != self._fault:
             self.get_logger().warning(f"Halting: {reason}.")
+
+    def _send(self, cancel: Any) -> None:
+        self._cancel.remove_pending_request(self._cancel.call_async(cancel))
 
 
 def main() -> None:

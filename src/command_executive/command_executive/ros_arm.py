@@ -50,6 +50,7 @@ class RosArm:
         return self._state.joints()
 
     def fingers(self) -> float:
+        self.joints()  # a silent driver is the likelier cause, and gets its own error
         if (position := self._state.positions.get(self._robot.gripper.joint)) is None:
             raise MotionError(f"{self._robot.gripper.joint} is not among the joint states")
         return position

@@ -11,6 +11,7 @@ pytest.importorskip("grounding_msgs.msg", reason="the workspace is not built and
 pytest.importorskip("pybullet")
 
 import pybullet_data
+from action_msgs.srv import CancelGoal
 from control_msgs.action import FollowJointTrajectory
 from grounding_msgs.action import Perform
 from grounding_msgs.msg import TrackedObjects
@@ -19,6 +20,7 @@ from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
+from unique_identifier_msgs.msg import UUID
 
 import grounding
 from arm_motion.calibration import Calibration
@@ -206,6 +208,29 @@ def test_the_guard_halts_on_stale_states_and_on_a_tracking_error(graph):
     assert any(cause in goal.result().result.answer for cause in ("stale", "silent"))
     graph.wait(0.5)
     assert cell.still()
+
+
+def test_the_guard_cancels_again_while_a_halted_goal_runs_on_and_spares_the_next(graph):
+    action, cancels = f"{Robot.load('panda').controller}/_action", []
+    graph.node.create_service(
+        CancelGoal,
+        f"{action}/cancel_goal",
+        lambda request, response: cancels.append(request.goal_info.goal_id.uuid[0]) or response,
+    )
+    graph.start("arm_motion", "guard")
+
+    def run_on(goal):
+        cancels.clear()
+        message = FollowJointTrajectory.Impl.FeedbackMessage(goal_id=UUID(uuid=[goal] * 16))
+        graph.publish(f"{action}/feedback", message)
+        graph.wait(1)
+        return cancels
+
+    assert run_on(1) == []
+    graph.until(lambda: graph.call(Trigger, "guard/stop").success)
+    graph.until(lambda: cancels)
+    assert run_on(1) == [1]
+    assert run_on(2) == []
 
 
 def test_the_calibration_node_pairs_the_tool_with_the_marker(graph):
