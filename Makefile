@@ -69,7 +69,7 @@ test-install:
 	set -e; cd $$(mktemp -d); trap 'rm -rf $$PWD' EXIT; \
 	$(PYTHON) -m pip wheel --quiet --no-deps $(CURDIR); \
 	for source in *.whl git+file://$(CURDIR); do \
-		$(PYTHON) -m venv --clear env; env/bin/pip install --quiet $$source; \
+		rm -f verbs.model; $(PYTHON) -m venv --clear env; env/bin/pip install --quiet $$source; \
 		if env/bin/pip list | grep -E '^(torch|pybullet) '; then exit 1; fi; \
 		env/bin/grounding tutor --table --performers 3 --out lessons.csv; \
 		env/bin/grounding teach lessons.csv --model verbs.model; \
