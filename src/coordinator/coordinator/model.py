@@ -114,12 +114,13 @@ class Model:
         episodes = list(episodes)
         if undone := self._undo(episodes):
             return undone
-        with self._changing(create=False) as store:
+        # Learners elsewhere would cost several round trips a lesson. They catch up from the file.
+        with self._changing(create=False, writer=self._reader) as store:
             entries = store.entries()
             gone = sorted({self._entry(entries, episode) for episode in episodes})
             for entry in gone:
                 store.remove_lesson(entry.number)
-            self._writer.relearn(store, progress)
+            self._reader.relearn(store, progress)
         return gone
 
     def describe(
@@ -194,8 +195,10 @@ class Model:
         return [entry]
 
     @contextmanager
-    def _changing(self, *, create: bool, preset: str | None = None) -> Iterator[Store]:
-        writer = self._writer
+    def _changing(
+        self, *, create: bool, preset: str | None = None, writer: Coordinator | None = None
+    ) -> Iterator[Store]:
+        writer = writer or self._writer
         with opened(self.path, write=True, create=create) as store:
             if preset is not None and store.get("preset") is None:
                 store.put("preset", preset)

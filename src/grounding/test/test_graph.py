@@ -148,9 +148,10 @@ def test_the_graph_learns_what_the_command_line_learns(graph):
         graph.listen(msg.MergeProposals, f"{n}/proposals") for n in ("action_hmm", "language_net")
     ]
     assert "no model" in graph.call(srv.Understand, "coordinator/understand", sentence="hi").message
-    assert all(teach(graph, lesson).success for lesson in LESSONS)
-    assert graph.call(srv.NameObject, "coordinator/name", id="obj1", words="the mug").success
+    assert all(teach(graph, lesson).success for lesson in LESSONS[:-1])
     assert graph.call(srv.Forget, "coordinator/forget", episode=LESSONS[2].name).success
+    assert teach(graph, LESSONS[-1]).success
+    assert graph.call(srv.NameObject, "coordinator/name", id="obj1", words="the mug").success
     refusal = teach(graph, grounding.Episode("mute", LESSONS[0].tracks))
     assert (refusal.success, refusal.retry, "no sentence" in refusal.message) == (
         False,
