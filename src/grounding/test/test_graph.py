@@ -145,7 +145,8 @@ def test_the_graph_learns_what_the_command_line_learns(graph):
     for node in LEARNERS.items():
         graph.start(*node)
     proposals = [
-        graph.listen(msg.MergeProposals, f"{n}/proposals") for n in ("action_hmm", "language_net")
+        graph.listen(msg.MergeProposals, f"{n}/proposals", LATCHED)
+        for n in ("action_hmm", "language_net")
     ]
     assert "no model" in graph.call(srv.Understand, "coordinator/understand", sentence="hi").message
     assert all(teach(graph, lesson).success for lesson in LESSONS[:-1])
