@@ -2,14 +2,13 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
 from action_hmm.observation import observe
 from coordinator.describing import Interpreter
-from coordinator.lessons import BATCH
+from coordinator.lessons import batches
 from coordinator.store import Entry
 from qtc_perception.dead_band import steady
 from qtc_perception.tracks import Episode, Roles
@@ -39,7 +38,7 @@ class Mistake(NamedTuple):
 def advise(known: Interpreter, lessons: Iterable[tuple[Entry, Episode]]) -> list[Advice]:
     examples = {verb[0]: known.verb(verb[0]).examples for verb in known.synonyms.verbs}
     confusions: dict[tuple[str, ...], list[Mistake]] = defaultdict(list)
-    for mistake in _mistakes(known, iter(lessons)) if known.action.preset.metric else ():
+    for mistake in _mistakes(known, lessons) if known.action.preset.metric else ():
         confusions[tuple(sorted((mistake.verb, mistake.taken_for)))].append(mistake)
     odd, alike = [], []
     for (first, second), mistakes in confusions.items():
@@ -70,10 +69,10 @@ def _mislabelled(mistake: Mistake) -> Advice:
     return Advice("mislabelled", text, [entry.number])
 
 
-def _mistakes(known: Interpreter, lessons: Iterator[tuple[Entry, Episode]]) -> Iterator[Mistake]:
+def _mistakes(known: Interpreter, lessons: Iterable[tuple[Entry, Episode]]) -> Iterator[Mistake]:
     """Lessons that another verb's statistics fit better than the rest of their own verb's."""
     action, verbs, counted = known.action, known.synonyms.verbs, Counter[str]()
-    while batch := list(islice(lessons, BATCH)):
+    for batch in batches(lessons):
         pairs = [steady(episode.pair(Roles(e.trajector, e.landmark))) for e, episode in batch]
         seen = observe(pairs, action.preset)
         _, *scores = action.scores(verbs, seen, partial=False)

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, covered
 
 RATE = 30.0  # samples a second
 
@@ -37,9 +37,9 @@ class Performer:
         if random.random() < self.hesitancy:
             fidget = waypoints[0] + random.normal(0, 0.012, (2, waypoints.shape[1]))
             waypoints = np.concatenate([waypoints[:1], fidget, waypoints])
-        covered = np.r_[0, np.linalg.norm(np.diff(waypoints, axis=0), axis=1).cumsum()]
+        along = covered(waypoints)
         progress = self._progress(random)
-        path = np.column_stack([np.interp(progress * covered[-1], covered, x) for x in waypoints.T])
+        path = np.column_stack([np.interp(progress * along[-1], along, x) for x in waypoints.T])
         waves = np.arange(1, 8, 2) / 2
         stray = (
             random.normal(0, self.sloppiness, (len(waves), path.shape[1]))

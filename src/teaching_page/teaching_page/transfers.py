@@ -9,6 +9,7 @@ from tempfile import TemporaryDirectory
 from coordinator.model import Model
 from coordinator.model_file import opened
 from grounding_base.errors import GroundingError, LessonError
+from qtc_perception.tracks import Episode
 from teaching_page.board import PageError
 from track_recording.recordings import BAGS, READERS, read, write
 
@@ -31,7 +32,9 @@ def take_in(model: Model, name: str, content: bytes, unit: str) -> str:
                 episodes = [replace(episode, source=name) for episode in read(path, unit=unit)]
             if not episodes:
                 raise PageError(f"{name} holds no demonstrations")
-            new, repeated = _adopt(model, path) if suffix == MODEL else model.teach(episodes)
+            new, repeated = (
+                _adopt(model, path, episodes) if suffix == MODEL else model.teach(episodes)
+            )
         except GroundingError as error:
             text = str(error).replace(str(path), name).replace("with --unit", "beside Upload")
             raise PageError(text) from error
@@ -39,13 +42,13 @@ def take_in(model: Model, name: str, content: bytes, unit: str) -> str:
     return answer + (f" {repeated} had been taught before." if repeated else "")
 
 
-def _adopt(model: Model, path: Path) -> tuple[list[int], int]:
+def _adopt(model: Model, path: Path, episodes: list[Episode]) -> tuple[list[int], int]:
     """Only what the other model was taught is read, and learned afresh."""
     with opened(path, write=False) as store:
         statements, preset = store.statements(), store.get("preset")
     named = {name.object for name in model.inventory().names} if model.path.exists() else set()
     target = model if model.path.exists() else Model(model.path, preset)
-    taught = target.teach(Model(path).episodes())
+    taught = target.teach(episodes)
     for _, (words, thing, _, means) in statements:
         with suppress(LessonError):  # these words mean something else here
             if means is not None:
