@@ -18,7 +18,7 @@ from grounding_msgs.msg import TrackedObjects
 from nav_msgs.msg import Path as PathMessage
 from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
-from std_msgs.msg import String
+from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
 from unique_identifier_msgs.msg import UUID
 
@@ -198,16 +198,44 @@ def test_the_guard_halts_on_stale_states_and_on_a_tracking_error(graph):
     graph.processes["guard"].terminate()
     graph.processes["guard"].wait()
     graph.start("arm_motion", "guard")
-    graph.wait(4)
+    ready = graph.listen(Bool, "guard/ready")
+    graph.until(lambda: sum(message.data for message in ready) > 10)
     goal = cell.send(ONTO).get_result_async()
     graph.until(lambda: cell.phases)
     graph.processes["sim"].send_signal(signal.SIGSTOP)
     time.sleep(1.5)
     graph.processes["sim"].send_signal(signal.SIGCONT)
     graph.until(goal.done)
-    assert any(cause in goal.result().result.answer for cause in ("stale", "silent"))
+    answer = goal.result().result.answer
+    assert "stale" in answer or "silent" in answer
     graph.wait(0.5)
     assert cell.still()
+
+
+def test_the_guard_shares_no_lock_and_still_talks_with_nodes_that_use_shared_memory(graph):
+    def shares_a_port(process):
+        return "/dev/shm/fastrtps_port" in Path(f"/proc/{process.pid}/maps").read_text()
+
+    guard = graph.start("arm_motion", "guard")
+    ready = graph.listen(Bool, "guard/ready")
+    graph.until(lambda: ready)
+    assert not shares_a_port(guard)
+    code = """if True:
+        import rclpy
+        from std_msgs.msg import String
+        rclpy.init()
+        node = rclpy.create_node("plain")
+        words = node.create_publisher(String, "command", 1)
+        node.create_timer(0.1, lambda: words.publish(String(data="stop")))
+        node.create_subscription(String, "guard/halt", lambda m: print(m.data, flush=True), 1)
+        rclpy.spin(node)"""
+    plain = graph.command(
+        "plain", "env", "-u", "FASTRTPS_DEFAULT_PROFILES_FILE", sys.executable, "-c", code
+    )
+    graph.until(lambda: "I was told to stop" in graph.log("plain"))
+    assert shares_a_port(plain)
+    plain.kill()
+    plain.wait()
 
 
 def test_the_guard_cancels_again_while_a_halted_goal_runs_on_and_spares_the_next(graph):

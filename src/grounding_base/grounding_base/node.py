@@ -4,6 +4,7 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from pathlib import Path
 from typing import Any, TypeVar
 
 import rclpy
@@ -25,6 +26,8 @@ GRACE, LEAVING = 3, 10
 SENSOR = QoSProfile(depth=200, reliability=ReliabilityPolicy.BEST_EFFORT)
 LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 CURRENT = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
+
+DDS_PROFILE = Path(__file__).with_name("fastdds.xml")
 
 
 class Shell(Node):  # type: ignore[misc]
@@ -87,6 +90,7 @@ class Shell(Node):  # type: ignore[misc]
 def start_ros(arguments: list[str] | None = None) -> None:
     """Sourcing Jazzy sets the discovery range to SUBNET, so that is nobody's choice: use ours."""
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = os.environ.get("GROUNDING_DISCOVERY", "LOCALHOST")
+    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(DDS_PROFILE))
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
 
 
