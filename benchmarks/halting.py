@@ -59,7 +59,7 @@ def main(model: Path) -> None:
         del states[:-2]
         start = time.time()
         cause(goal.result())
-        spin(4.0)  # a killed process can stall its DDS peers for a second or two
+        spin(4.0)
         moving = np.abs(np.diff([state.position for state in states], axis=0)).max(axis=1) > 2e-4
         first_still = states[np.flatnonzero(moving)[-1] + 2]
         return 1000 * (seconds_of(first_still.header.stamp) - start)

@@ -20,9 +20,9 @@ from neat_navigator.evolution import Evolution
 from neat_navigator.genome import Genome
 from neat_navigator.network import SLOPE, cores
 from neat_navigator.settings import PAPER, Settings
-from neat_navigator.world import REACH, STEPS, STRIDE, TAKEN, TASKS, YAW, Scenes, on_circle
+from neat_navigator.world import REACH, STRIDE, TAKEN, TASKS, YAW, Scenes, on_circle
 
-ROUNDS = 3
+ROUNDS, STEPS = 3, Settings().steps
 
 
 def peer(genome: Genome) -> FeedForwardNetwork:

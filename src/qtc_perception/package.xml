@@ -6,11 +6,13 @@
   <maintainer email="maintainers@example.org">The grounding maintainers</maintainer>
   <license>Apache-2.0</license>
 
+  <exec_depend>builtin_interfaces</exec_depend>
   <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>grounding_base</exec_depend>
   <exec_depend>grounding_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-transforms3d</exec_depend>
+  <exec_depend>std_msgs</exec_depend>
   <exec_depend>tf2_msgs</exec_depend>
   <test_depend>python3-pytest</test_depend>
 

@@ -6,7 +6,6 @@
   <maintainer email="maintainers@example.org">The grounding maintainers</maintainer>
   <license>Apache-2.0</license>
 
-  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>grounding_base</exec_depend>
   <exec_depend>grounding_msgs</exec_depend>
   <exec_depend>python3-numpy</exec_depend>

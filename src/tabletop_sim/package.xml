@@ -8,7 +8,6 @@
 
   <exec_depend>arm_motion</exec_depend>
   <exec_depend>control_msgs</exec_depend>
-  <exec_depend>geometry_msgs</exec_depend>
   <exec_depend>grounding_base</exec_depend>
   <exec_depend>python3-numpy</exec_depend>
   <exec_depend>python3-pil</exec_depend>

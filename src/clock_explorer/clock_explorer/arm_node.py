@@ -13,20 +13,15 @@ from tf2_msgs.msg import TFMessage
 from arm_motion.arm_state import ArmState
 from arm_motion.timing import Trajectory
 from clock_explorer.controller import Controller
-from clock_explorer.messages import (
-    ACCELERATION,
-    STALE,
-    acceleration_from,
-    markers_message,
-    pivot_of,
-    toy_of,
-)
+from clock_explorer.messages import ACCELERATION, STALE, acceleration_from, pivot_of, toy_of
 from clock_explorer.posture import Postures
 from clock_explorer.retargeting import Retargeting
 from clock_explorer.toy import PERIOD
 from grounding_base.errors import MotionError
 from grounding_base.node import SENSOR, Shell, run
 from grounding_base.stamps import seconds_of
+from qtc_perception.conversions import tf_message
+from qtc_perception.frames import Pose
 
 
 class ArmNode(Shell):
@@ -104,8 +99,8 @@ class ArmNode(Shell):
         joints = [at.get(name, math.nan) for name in self._arm.robot.joints]
         if not (self._postures and self._controller.arrived and math.isfinite(sum(joints))):
             return
-        tip = {"fingertip": self._postures.fingertip(np.array(joints))}
-        self._tf.publish(markers_message(message.header.stamp, self._arm.robot.base, tip))
+        tip = {"fingertip": Pose(self._postures.fingertip(np.array(joints)))}
+        self._tf.publish(tf_message(message.header.stamp, self._arm.robot.base, tip))
 
 
 def main() -> None:

@@ -2,15 +2,12 @@
 
 import array
 import math
-from collections.abc import Mapping, Sequence
 from dataclasses import asdict
-from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import AccelStamped, TransformStamped
+from geometry_msgs.msg import AccelStamped
 from sensor_msgs.msg import JointState, LaserScan
 from std_msgs.msg import Header
-from tf2_msgs.msg import TFMessage
 
 from clock_explorer.geometry import Singles, scan
 from clock_explorer.toy import HANDS, PERIOD, RAYS, Pair, State, Toy
@@ -107,12 +104,3 @@ def acceleration_from(message: AccelStamped) -> Pair | None:
     """None if it is no number."""
     x, y = message.accel.linear.x, message.accel.linear.y
     return (x, y) if math.isfinite(math.hypot(x, y)) else None
-
-
-def markers_message(stamp: Any, frame: str, positions: Mapping[str, Sequence[float]]) -> TFMessage:
-    header, message = Header(stamp=stamp, frame_id=frame), TFMessage()
-    for name, position in positions.items():
-        message.transforms.append(marker := TransformStamped(header=header, child_frame_id=name))
-        place = marker.transform.translation
-        place.x, place.y, place.z = map(float, position)
-    return message

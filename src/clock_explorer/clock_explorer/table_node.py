@@ -1,8 +1,10 @@
 """The simulated arm's node, with the clock on its table in place of the blocks."""
 
-from clock_explorer.messages import markers_message, pivot_of, toy_of
+from clock_explorer.messages import pivot_of, toy_of
 from clock_explorer.table import MountedClock
 from grounding_base.node import run
+from qtc_perception.conversions import tf_message
+from qtc_perception.frames import Pose
 from tabletop_sim.sim_node import SimNode
 
 
@@ -13,8 +15,8 @@ class TableNode(SimNode):
 
     def _step(self) -> None:
         super()._step()
-        stamp = self.get_clock().now().to_msg()
-        self._tf.publish(markers_message(stamp, self._robot.base, self._mounted.markers()))
+        markers = {name: Pose(place) for name, place in self._mounted.markers().items()}
+        self._tf.publish(tf_message(self.get_clock().now().to_msg(), self._robot.base, markers))
 
 
 def main() -> None:

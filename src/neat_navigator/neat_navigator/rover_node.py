@@ -5,11 +5,13 @@ import math
 import time
 from typing import Any
 
-from geometry_msgs.msg import TransformStamped, Twist, TwistStamped
+from geometry_msgs.msg import Twist, TwistStamped
 from tf2_msgs.msg import TFMessage
 
 from grounding_base.node import Shell, run
 from neat_navigator.world import OBJECTS
+from qtc_perception.conversions import tf_message
+from qtc_perception.frames import Pose
 
 PERIOD = 0.02
 TIMEOUT = 0.5  # seconds that a velocity holds, as in diff_drive_controller
@@ -39,17 +41,10 @@ class RoverNode(Shell):
         if now - self._told < TIMEOUT:
             self._heading += self._twist.angular.z * seconds
             self._places[self._base] += cmath.rect(self._twist.linear.x * seconds, self._heading)
-        message, stamp = TFMessage(), self.get_clock().now().to_msg()
-        for name, place in self._places.items():
-            one, half = (
-                TransformStamped(child_frame_id=name),
-                self._heading / 2 * (name == self._base),
-            )
-            one.header.stamp, one.header.frame_id = stamp, "world"
-            one.transform.translation.x, one.transform.translation.y = place.real, place.imag
-            one.transform.rotation.w, one.transform.rotation.z = math.cos(half), math.sin(half)
-            message.transforms.append(one)
-        self._tf.publish(message)
+        poses = {name: Pose((at.real, at.imag, 0)) for name, at in self._places.items()}
+        turn = math.cos(self._heading / 2), 0, 0, math.sin(self._heading / 2)
+        poses[self._base] = poses[self._base]._replace(orientation=turn)
+        self._tf.publish(tf_message(self.get_clock().now().to_msg(), "world", poses))
 
 
 def main() -> None:

@@ -4,14 +4,16 @@ A slot is an object (bound sensors), a colour or shape (simple ones), or a colum
 """
 
 import math
+from typing import get_args
 
 import numpy as np
 
 from neat_navigator.network import Singles, inner, kernel, single
+from neat_navigator.settings import Sensors
 from neat_navigator.world import COS, OBJECTS, REACH, SIN, X, Y
 from qtc_perception.tracks import Floats
 
-SENSORS = ("bound", "simple", "retina")
+SENSORS = get_args(Sensors)
 BOUND, SIMPLE, RETINA = range(3)
 COLUMNS = 12  # all round, with one straight ahead
 TRAITS = ("red", "blue", "square", "triangle")

@@ -18,7 +18,6 @@ TASKS = tuple(permutations(range(len(OBJECTS)), 2))  # the first target, and the
 RADIUS = 100.0
 STRIDE, YAW = 2.5, 0.3  # the most that one step moves, and turns in radians
 REACH = 10.0
-STEPS = 150
 
 # The rows of a state: the pose, the last motion, targets reached, steps taken, length reversed.
 X, Y, COS, SIN, FORWARD, TURN, REACHED, TAKEN, REVERSED = range(ROWS := 9)

@@ -1,8 +1,14 @@
-"""Snapshots and episodes as ROS messages."""
+"""Poses, snapshots and episodes as ROS messages."""
+
+from collections.abc import Mapping
 
 import numpy as np
+from builtin_interfaces.msg import Time
 from geometry_msgs.msg import Pose as PoseMessage
+from geometry_msgs.msg import TransformStamped
 from grounding_msgs import msg
+from std_msgs.msg import Header
+from tf2_msgs.msg import TFMessage
 
 from grounding_base.conversions import doubles, time_message
 from grounding_base.errors import RecordingError
@@ -11,10 +17,18 @@ from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.tracks import Episode, Track
 
 
-def fill_pose(point: PoseMessage, turn: PoseMessage, pose: Pose) -> None:
+def _fill_pose(point: PoseMessage, turn: PoseMessage, pose: Pose) -> None:
     """Set a position's and an orientation's fields."""
     point.x, point.y, point.z = map(float, pose.position)
     turn.w, turn.x, turn.y, turn.z = map(float, pose.orientation)
+
+
+def tf_message(stamp: Time, parent: str, poses: Mapping[str, Pose]) -> TFMessage:
+    header, message = Header(stamp=stamp, frame_id=parent), TFMessage()
+    for name, pose in poses.items():
+        message.transforms.append(one := TransformStamped(header=header, child_frame_id=name))
+        _fill_pose(one.transform.translation, one.transform.rotation, pose)
+    return message
 
 
 class SnapshotWriter:
@@ -28,7 +42,7 @@ class SnapshotWriter:
         message, count = self._message, len(snapshot.poses)
         self._poses += [PoseMessage() for _ in range(count - len(self._poses))]
         for target, pose in zip(self._poses, snapshot.poses.values(), strict=False):
-            fill_pose(target.position, target.orientation, pose)
+            _fill_pose(target.position, target.orientation, pose)
         message.header.stamp, message.header.frame_id = time_message(snapshot.time), frame
         message.timeline, message.stale = snapshot.timeline % 2**32, snapshot.stale
         message.ids, message.poses = list(snapshot.poses), self._poses[:count]

@@ -6,10 +6,10 @@ from typing import NamedTuple
 
 class Pose(NamedTuple):
     position: Sequence[float]  # x y z
-    orientation: Sequence[float]  # w x y z, as transforms3d orders it
+    orientation: Sequence[float] = (1.0, 0.0, 0.0, 0.0)  # w x y z, as transforms3d orders it
 
 
-IDENTITY = Pose((0.0, 0.0, 0.0), (1.0, 0.0, 0.0, 0.0))
+IDENTITY = Pose((0.0, 0.0, 0.0))
 
 
 class Reading(NamedTuple):

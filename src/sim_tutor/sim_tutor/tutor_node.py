@@ -3,7 +3,6 @@
 from typing import Any
 
 import numpy as np
-from geometry_msgs.msg import TransformStamped
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
@@ -11,6 +10,8 @@ from tf2_msgs.msg import TFMessage
 from grounding_base.conversions import time_message
 from grounding_base.errors import GroundingError
 from grounding_base.node import run
+from qtc_perception.conversions import tf_message
+from qtc_perception.frames import Pose
 from qtc_perception.tracks import Episode
 from sim_tutor.game import play
 from sim_tutor.performer import RATE
@@ -80,11 +81,8 @@ class TutorNode(ScriptedNode):
             np.stack(paths, axis=1), ((0, int(1.3 * RATE)), (0, 0), (0, 0)), "edge"
         ):
             self._stamp += 1 / RATE
-            transforms = [TransformStamped(child_frame_id=name) for name in episode.tracks]
-            for one, (x, z) in zip(transforms, places.tolist(), strict=True):
-                one.header.stamp, one.header.frame_id = time_message(self._stamp), "world"
-                one.transform.translation.x, one.transform.translation.z = x, z
-            self._tf.publish(TFMessage(transforms=transforms))
+            poses = {n: Pose((x, 0, z)) for n, (x, z) in zip(episode.tracks, places, strict=True)}
+            self._tf.publish(tf_message(time_message(self._stamp), "world", poses))
             yield
 
     def _connected(self) -> bool:

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from control_msgs.action import FollowJointTrajectory
-from geometry_msgs.msg import TransformStamped
 from rclpy.action import ActionServer, CancelResponse, GoalResponse
 from rclpy.callback_groups import ReentrantCallbackGroup
 from rclpy.task import Future
@@ -19,7 +18,7 @@ from grounding_base.conversions import doubles
 from grounding_base.errors import GroundingError, MotionError
 from grounding_base.node import Shell, run
 from grounding_base.stamps import seconds_of
-from qtc_perception.conversions import fill_pose
+from qtc_perception.conversions import tf_message
 from tabletop_sim.controllers import accepted
 from tabletop_sim.table import RATE, Table
 
@@ -145,13 +144,7 @@ class SimNode(Shell):
         )
         state.header.stamp, state.header.frame_id = self.get_clock().now().to_msg(), robot.base
         self._states.publish(state)
-        message = TFMessage()
-        for name, pose in table.markers().items():
-            message.transforms.append(
-                one := TransformStamped(header=state.header, child_frame_id=name)
-            )
-            fill_pose(one.transform.translation, one.transform.rotation, pose)
-        self._tf.publish(message)
+        self._tf.publish(tf_message(state.header.stamp, robot.base, table.markers()))
         waiting, self._next_step = self._next_step, []
         for future in waiting:
             future.set_result(None)

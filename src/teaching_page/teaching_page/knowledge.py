@@ -5,7 +5,7 @@ from typing import Self
 
 from coordinator.model import Model
 from teaching_page.board import Fields
-from teaching_page.looks import LABELS
+from teaching_page.looks import BARE_LABELS, LABELS
 
 NOTHING: Fields = {
     "lessons": 0,
@@ -57,6 +57,5 @@ class Knowledge:
 
     def ways_to_call(self, labelled: bool) -> dict[str, str]:
         """Every name and its object. If `labelled`, the words on the table's own objects too."""
-        labels = {label: thing for thing, label in LABELS.items()} if labelled else {}
-        bare = {label.removeprefix("the "): thing for label, thing in labels.items()}
-        return labels | bare | self.forms
+        labels = {label: thing for thing, label in LABELS.items()} | BARE_LABELS
+        return labels | self.forms if labelled else self.forms

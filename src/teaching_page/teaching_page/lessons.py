@@ -13,7 +13,7 @@ from qtc_perception.tracks import Episode, Roles
 from teaching_page.board import Board, PageError, Text
 from teaching_page.game import Game
 from teaching_page.library import Library
-from teaching_page.looks import LABELS
+from teaching_page.looks import BARE_LABELS, LABELS
 from teaching_page.mentions import mentions, roles_in
 from teaching_page.prompts import Prompts
 from teaching_page.stage import Stage, cast
@@ -62,8 +62,7 @@ class Lessons:
         labels = {
             thing: LABELS[thing] for thing in unnamed if self._world.drawn and thing in LABELS
         }
-        cores = {label.removeprefix("the "): thing for thing, label in LABELS.items()}
-        if labels and mentions(sentence, cores).things:
+        if labels and mentions(sentence, BARE_LABELS).things:
             name = self._library.teacher.name
             await self._library.change("Learning", lambda: list(map(name, labels, labels.values())))
 

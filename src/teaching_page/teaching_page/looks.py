@@ -7,6 +7,8 @@ from teaching_page.board import Fields
 
 # The thesis's nine objects, under the tutor's ids, so that a model it taught knows them.
 LABELS = {thing: f"the {colour} {shape}" for thing, (colour, shape) in OBJECTS.items()}
+# Each label without its article, and its object.
+BARE_LABELS = {" ".join(words): thing for thing, words in OBJECTS.items()}
 COLOURS = ("red", "blue", "green", "yellow", "purple", "orange")
 SHAPES = ("circle", "rectangle", "triangle", "hexagon", "diamond", "pentagon")
 BLOCKS = ("block", "cube", "box", "square")
