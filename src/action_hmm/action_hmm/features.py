@@ -81,7 +81,7 @@ def _distances(paths: Paths) -> Table:
 def _directions(paths: Paths) -> Table:
     """Where the objects end against the first line, their own starts and the world's axes."""
     to_line = paths.first_line[:, 0].conj()
-    end, winding = paths.line[:, -1], paths.turns.sum(axis=1)
+    end, winding = paths.last_line, paths.turns.sum(axis=1)
     bearing = end * to_line
     yield TIGHT, [bearing.real, abs(bearing.imag)]
     yield TIGHT, [np.log1p(abs(winding)), np.log1p(abs(paths.turns).sum(axis=1))]
@@ -101,7 +101,7 @@ def _courses(paths: Paths) -> Table:
     shifts = np.array([own[:, -1] - own[:, 0], other[:, -1] - other[:, 0]])
     heading, others = (shifts / (abs(shifts) + 2 * CONTACT)).conj()
     near = paths.nearness
-    passing, end = (paths.line * near).sum(axis=1) / near.sum(axis=1), paths.line[:, -1]
+    passing, end = (paths.line * near).sum(axis=1) / near.sum(axis=1), paths.last_line
     crossing = others * heading.conj()
     yield (
         TIGHT,

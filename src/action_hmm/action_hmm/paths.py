@@ -86,7 +86,7 @@ class Paths:
         self.trajector = (trajector - landmark[:, :1]) / self.size[..., None]  # (B, STEPS + 1, 3)
         self.landmark = (landmark - landmark[:, :1]) / self.size[..., None]
         self.path_length = table[:, -1:, 6] / self.size
-        self.seconds = table[:, -1:, 7]  # spent moving
+        self.seconds = table[:, -1:, 7].copy()  # spent moving; see `last_line` for the copy
         self.log_speed = np.diff(table[..., 8]) * STEPS / table[:, -1:, 6]  # of metres a second
 
     @cached_property
@@ -114,6 +114,11 @@ class Paths:
         setting_off = planar(self.trajector[:, 1 : STEPS // 4] - self.trajector[:, :1])
         direction = self.line[:, :1] + 1e-6 * setting_off.mean(axis=1, keepdims=True)
         return np.asarray(np.exp(1j * np.angle(direction)))
+
+    @cached_property
+    def last_line(self) -> Complexes:
+        """(B,). A copy, since NumPy 1.26 rounds a column view by where it lies (numpy#26972)."""
+        return self.line[:, -1].copy()
 
     @cached_property
     def turns(self) -> Floats:
