@@ -18,7 +18,7 @@ STRIDE = 2
 # Columns of the step values. Only a finished action has a progress, so partial scoring skips it.
 PROGRESS, DISTANCE = 0, 1
 # The last statistics tell the manner of a motion, which differs between people and trackers.
-MANNER = 11
+MANNER = 10
 
 Table = Iterable[tuple[float, list[Floats]]]
 
