@@ -33,18 +33,23 @@ class Sight:
     def scene(self) -> Scene:
         since = time.monotonic() - WINDOW
         sightings: dict[str, list[Body]] = defaultdict(list)
+        late: dict[str, float] = {}
         for _, lag, frame, dimension, snapshot in (s for s in self._recent.copy() if s[0] > since):
             if self._live_only and abs(lag) > LIVE:
-                raise MotionError(
-                    f"the poses are {lag:.0f} s off my clock, so they may be a replay; "
-                    "I move only on live ones"
-                )
+                late |= dict.fromkeys(snapshot.poses, lag)
+                continue
             to_base = self._to_base(frame)
             for name, pose in snapshot.poses.items():
                 body = Body.at(to_base(pose), name, self._robot)
                 if dimension == 2:
                     body.centre[2] = self._robot.table + body.size[2] / 2
                 sightings[name].append(body)
+        # A backlog is followed by live poses. An object with none must not drop out of the scene.
+        if lags := [lag for name, lag in late.items() if name not in sightings]:
+            raise MotionError(
+                f"the poses are {lags[0]:.0f} s off my clock, so they may be a replay; "
+                "I move only on live ones"
+            )
         return {
             name: bodies[-1]._replace(centre=np.median([body.centre for body in bodies], axis=0))
             for name, bodies in sightings.items()

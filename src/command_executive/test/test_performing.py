@@ -127,3 +127,19 @@ def test_poses_need_a_calibration_and_must_be_live():
         seen(None, 0)
     with pytest.raises(MotionError, match="replay"):
         seen(calibration, 3600)
+
+
+def test_a_late_pose_is_passed_over_only_if_its_object_has_a_live_one():
+    robot = Robot.load("panda")
+    sight = Sight(robot, None, live_only=True)
+
+    def see(name, lag, x):
+        pose = IDENTITY._replace(position=(x, 0, 0.02))
+        sight.see(Snapshot(time.time() - lag, {name: pose}), robot.base, 3)
+
+    see("a", 1.5, 0.3)
+    see("a", 0, 0.5)
+    assert sight.scene()["a"].centre[0] == 0.5
+    see("b", 1.5, 0.4)
+    with pytest.raises(MotionError, match="replay"):
+        sight.scene()

@@ -1,5 +1,6 @@
 """The one way that a node starts, spins and stops."""
 
+import gc
 import os
 import signal
 import sys
@@ -113,6 +114,7 @@ def run(*factories: Callable[[], Shell], arguments: list[str] | None = None) -> 
         for factory in factories:
             nodes.append(factory())
             executor.add_node(nodes[-1])
+        gc.freeze()  # searching Numba's objects for cycles would hold up a heartbeat
         starting = False
         signal.alarm(0)
         while not (stopped or any(node.finished for node in nodes)):
