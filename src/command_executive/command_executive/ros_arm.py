@@ -14,6 +14,7 @@ from arm_motion.controller_actions import ACTIONS, gripper_goal, trajectory_goal
 from arm_motion.guard_link import UNGUARDED, GuardLink
 from arm_motion.scene import Scene
 from arm_motion.timing import Trajectory
+from arm_motion.watchdog import SILENCE
 from command_executive.sight import WINDOW, Sight
 from grounding_base.errors import MotionError
 from grounding_base.node import Shell
@@ -56,7 +57,10 @@ class RosArm:
         return position
 
     def scene(self) -> Scene:
-        self.waiter.until(lambda: self.halted or self._sight.scene(), PATIENCE)
+        # Just after a launch, the tracker or the driver may not have been discovered yet.
+        self.waiter.until(
+            lambda: self.halted or (self._sight.scene() and self._state.age <= SILENCE), PATIENCE
+        )
         self.waiter.until(lambda: self.halted, WINDOW)  # so that every pose is from after this call
         return self._sight.scene()
 
