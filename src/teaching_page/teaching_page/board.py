@@ -1,10 +1,11 @@
 """The state that every tab shows. It lives here, so a reload or a second tab loses nothing."""
 
 import asyncio
+import time
 from collections.abc import AsyncIterator, Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
-from typing import Annotated, Any, TypeVar
+from typing import Annotated, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,7 +14,6 @@ from pydantic_core import to_json
 
 from grounding_base.errors import GroundingError
 
-Result = TypeVar("Result")
 Fields = dict[str, Any]
 Text = Annotated[str, Field(max_length=400)]
 
@@ -44,6 +44,10 @@ class Board:
                     unread.add(name)
                     changed.set()
 
+    def notify(self, text: str) -> None:
+        """Tell the open tabs of something that none of them asked for."""
+        self.post(notice={"text": text, "time": time.time()})  # so that a repeat is news too
+
     def soon(self, act: Callable[..., object], *arguments: object) -> None:
         with suppress(RuntimeError):  # the page has closed
             self.loop.call_soon_threadsafe(act, *arguments)
@@ -69,7 +73,7 @@ class Lane:
     def __init__(self) -> None:
         self._thread = ThreadPoolExecutor(1)
 
-    def __call__(self, job: Callable[..., Result], *arguments: object) -> asyncio.Future[Result]:
+    def __call__[T](self, job: Callable[..., T], *arguments: object) -> asyncio.Future[T]:
         return asyncio.wrap_future(self._thread.submit(job, *arguments))
 
     def close(self) -> None:

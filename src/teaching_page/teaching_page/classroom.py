@@ -14,10 +14,13 @@ from teaching_page.lessons import Lessons
 from teaching_page.library import Library, Teacher
 from teaching_page.looks import LABELS, look
 from teaching_page.mentions import mentions
+from teaching_page.removals import Removals
 from teaching_page.sandbox import Sandbox
 from teaching_page.stage import Stage
 from teaching_page.transfers import LARGEST_UPLOAD
 from teaching_page.world import World
+
+REMOVING = {"undo", "forget", "redo", "discard", "skip", "remove"}
 
 
 class Classroom:
@@ -39,6 +42,7 @@ class Classroom:
         self._world = world(board, library, self._stage)
         self._lessons = Lessons(board, library, self._stage, self._world)
         self._stop_word, self._stops = stop_word or StopWord(), 0
+        self._removals = Removals()
         board.post(
             setup={"drawn": self._world.drawn, "model": model.name, "largest": LARGEST_UPLOAD}
         )
@@ -48,14 +52,17 @@ class Classroom:
 
     def actions(self, tab: object) -> dict[str, Callable[..., Any]]:
         """By name. Each checks its arguments, and may give a line for the teacher."""
-        lessons, arm = self._lessons, self._world.arm
+        lessons, stage = self._lessons, self._stage
         shared: list[Callable[..., Any]] = [
             *(lessons.teach, lessons.name, lessons.redo, lessons.undo, lessons.forget),
-            *(lessons.prompts.play, lessons.prompts.skip, self._stage.choose, self._ears.prepare),
-            *(self.command, self.arrange, arm.confirm, arm.release),
+            *(lessons.prompts.play, lessons.prompts.skip, lessons.bring_back),
+            *(stage.choose, stage.discard, self._ears.prepare),
+            *(self.command, self.arrange, self.confirm, self.release),
         ]
         named = {act.__name__: act for act in shared} | self._world.actions(tab)
-        return {name: validate_call(act) for name, act in named.items()}
+        checked: dict[str, Callable[..., Any]] = {n: validate_call(a) for n, a in named.items()}
+        removing = REMOVING & checked.keys()
+        return checked | {name: self._removals.guarded(tab, checked[name]) for name in removing}
 
     async def follow(self) -> None:
         await asyncio.gather(self.library.follow(), self._stage.follow(), self._world.follow())
@@ -67,6 +74,14 @@ class Classroom:
 
     def arrange(self, first: tuple[Text | None, ...] = ()) -> None:
         self._world.lay_out(first)
+
+    def confirm(self) -> None:
+        self._world.check_nobody_demonstrates()
+        self._world.arm.confirm()
+
+    def release(self) -> None:
+        self._world.check_nobody_demonstrates()
+        self._world.arm.release()
 
     def stop(self) -> None:
         self._stops += 1
@@ -82,6 +97,7 @@ class Classroom:
             world.bring(list(mentions(sentence, self.library.knowledge.ways_to_call(True)).things))
             await self._lessons.introduce(sentence)
         self._check_not_stopped(stops)
+        world.check_nobody_demonstrates()
         world.arm.command(sentence)
         world.arm.dialogue.say("you", sentence)
 

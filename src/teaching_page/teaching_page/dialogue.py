@@ -1,7 +1,7 @@
 """What was said to the arm, what it answered, and what it is doing."""
 
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
 from teaching_page.board import Board, Fields
 
@@ -13,6 +13,7 @@ class Dialogue:
         self._board, self._log = board, deque[Fields](maxlen=KEPT)
         self._count = 0
         self.busy = False
+        self.listeners: list[Callable[[], None]] = []  # called when `busy` changes
         board.post(log=[], posture=None)
         self.end()
 
@@ -23,12 +24,18 @@ class Dialogue:
         self._board.post(log=list(self._log))
 
     def doing(self, phase: str, progress: float = 0.0) -> None:
-        self.busy = True
         self._board.post(activity={"phase": phase, "progress": round(progress, 2)})
+        self._become(busy=True)
 
     def plan(self, path: Sequence[Sequence[float]]) -> None:
         self._board.post(plan=path)
 
     def end(self) -> None:
-        self.busy = False
         self._board.post(activity=None, plan=[])
+        self._become(busy=False)
+
+    def _become(self, busy: bool) -> None:
+        if busy != self.busy:
+            self.busy = busy
+            for listener in self.listeners:
+                listener()

@@ -3,6 +3,7 @@
 import math
 import time
 from collections.abc import Callable
+from copy import deepcopy
 from dataclasses import dataclass
 
 import numpy as np
@@ -25,6 +26,7 @@ class Hand:
     thing: str
     start: Floats
     began: float  # on the tape's clock
+    before: tuple[Tape, dict[str, Floats]] | None  # the take and the table, after earlier drags
     time: float = 0.0  # since then, by the tab's clock, so that the network adds no jitter
 
 
@@ -48,7 +50,8 @@ class Dragging:
             self._tape, self._moved = Tape(self._dimension(), thing), False
         pause = min(time.monotonic() - self._dropped, 1.0) + 1 / RATE
         began = self._tape.last + pause if self._tape and self._moved else 0.0
-        self.hand = Hand(tab, thing, self._table.places[thing].copy(), began)
+        before = deepcopy((self._tape, self._table.places)) if self._tape and self._moved else None
+        self.hand = Hand(tab, thing, self._table.places[thing].copy(), began, before)
         self._sample(self.hand)
 
     def drag(self, tab: object, target: tuple[float, float, float], seconds: float) -> None:
@@ -82,11 +85,18 @@ class Dragging:
         if not on:
             self._finish()
 
-    def cancel(self) -> None:
-        """Let go, and keep nothing of this take."""
-        self.hand, self.recording, self._moved = None, False, False
-        self._table.settle()
-        self._finish()
+    def cancel(self, tab: object) -> None:
+        """Let go, and keep nothing of this drag. The drags that were recorded before it stay."""
+        if (hand := self.hand) is None or hand.tab is not tab:
+            return
+        self.hand = None
+        if hand.before:
+            self._tape, self._table.places = hand.before
+            self._stage.moving(self._tape.glimpse)
+        else:
+            self._moved = False
+            self._table.settle()
+            self._finish()
 
     def _sample(self, hand: Hand) -> None:
         if self._tape is not None:
@@ -97,7 +107,7 @@ class Dragging:
 
     def _finish(self) -> None:
         tape, self._tape = self._tape, None
-        if tape and self._moved:
-            self._stage.ended(tape.episode())
-        elif tape:
-            self._stage.abandon()
+        if tape:
+            self._stage.rest()
+            if self._moved and (take := tape.episode()):
+                self._stage.ended(take)

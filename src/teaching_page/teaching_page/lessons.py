@@ -5,6 +5,8 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from itertools import count
+from typing import NamedTuple
 
 from coordinator.model_file import opened
 from grounding_base.errors import LessonError
@@ -22,19 +24,28 @@ from teaching_page.world import World
 MOST_UNDONE = 50
 
 
+class Step(NamedTuple):
+    number: int
+    what: str
+    undo: Callable[[], Awaitable[str]]
+
+
 class Lessons:
     """Each action answers with a line for the teacher, or raises with one."""
 
     def __init__(self, board: Board, library: Library, stage: Stage, world: World) -> None:
         self._board, self._library, self._stage, self._world = board, library, stage, world
-        self._undoing: list[tuple[str, Callable[[], Awaitable[str]]]] = []
+        self._undoing: list[Step] = []
+        self._numbers = count(1)
         self.prompts = Prompts(board, library, stage, world)
         self._in_turn = asyncio.Lock()  # so that a double click teaches once
         self._show()
 
-    async def teach(self, sentence: Text) -> str:
+    async def teach(self, sentence: Text, shown: Text | None = None) -> str:
+        """`shown` is the name of the take that the sentence was meant for."""
         async with self._in_turn:
-            take, game, sentence = self._stage.take, self.prompts.game, " ".join(sentence.split())
+            take, game = self._stage.current(shown), self.prompts.game
+            sentence = " ".join(sentence.split())
             if take is None:
                 raise PageError("there is no take yet; move an object first")
             if not sentence:
@@ -49,10 +60,11 @@ class Lessons:
                 raise PageError(str(error).replace(lesson.place, "this take")) from error
             self._note(f"teaching “{sentence}”", partial(self._unteach, take, roles, game))
             await self.introduce(sentence)
-            if self._stage.take is take and not self._stage.in_motion:
+            next_begun = self._stage.in_motion or (self._world.drawn and self._world.demonstrating)
+            latest = self._stage.take is take
+            self._stage.remove(take)
+            if latest and not next_begun:
                 self.prompts.go_on(roles)
-            elif self._stage.take is take:  # the next take has begun
-                self._stage.take = None
             finished = game and not self.prompts.game
             return f"Learned: {sentence}" + (". That was the last prompt." if finished else "")
 
@@ -73,10 +85,16 @@ class Lessons:
         await self._library.change("Naming", partial(self._library.teacher.name, thing, words))
         return f"It is now called {words}."
 
-    def redo(self) -> None:
-        if self._stage.take is not None:
-            self._world.rewind(self._stage.take)
-            self._stage.ended(None)
+    def redo(self, shown: Text | None = None) -> None:
+        if take := self._stage.current(shown):
+            self._world.rewind(take)
+            self._stage.remove(take)
+
+    def bring_back(self, take: Text) -> None:
+        """Make a take that was set aside the current one."""
+        episode = self._stage.bring_back(take)
+        with suppress(PageError):  # the table is in use
+            self._world.rewind(episode, to_end=True)
 
     async def forget(self, number: int) -> str:
         library = self._library
@@ -97,12 +115,15 @@ class Lessons:
         self._note(f"forgetting “{lesson.sentence}”", partial(put_back, lesson))
         return f"Forgot: {lesson.sentence}"
 
-    async def undo(self) -> str:
+    async def undo(self, shown: int | None = None) -> str:
+        """`shown` is the number of the step that the button offered."""
+        if not self._undoing:
+            raise PageError("there is nothing to undo; forget older lessons under Inspect")
+        step = self._undoing[-1]
         async with self._in_turn:
-            if not self._undoing:
-                raise PageError("there is nothing to undo; forget older lessons under Inspect")
-            step = self._undoing[-1]
-            answer = await step[1]()
+            if shown not in (None, step.number) or self._undoing[-1:] != [step]:
+                raise PageError("that is no longer the latest change; check, and try again")
+            answer = await step.undo()
             self._undoing.remove(step)
             self._show()
             return answer
@@ -123,14 +144,15 @@ class Lessons:
 
         await library.change("Forgetting", job)
         self.prompts.resume(game)
-        with suppress(PageError):  # the arm is using the table
+        with suppress(PageError):  # the table is in use
             self._world.rewind(take, to_end=True)
         self._stage.ended(take, roles)
         return "Undone. The take is back: teach it again, or redo it."
 
     def _note(self, what: str, undo: Callable[[], Awaitable[str]]) -> None:
-        self._undoing = [*self._undoing[-MOST_UNDONE:], (what, undo)]
+        self._undoing = [*self._undoing[-MOST_UNDONE:], Step(next(self._numbers), what, undo)]
         self._show()
 
     def _show(self) -> None:
-        self._board.post(undoable=self._undoing[-1][0] if self._undoing else None)
+        step = self._undoing[-1] if self._undoing else None
+        self._board.post(undoable=step and step.what, undo_step=step and step.number)

@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol, TypeVar
+from typing import Protocol
 
 from coordinator.model import Model
 from grounding_base.errors import GroundingError
@@ -11,7 +11,6 @@ from qtc_perception.tracks import Episode
 from teaching_page.board import Board, Fields, Lane
 from teaching_page.knowledge import Knowledge
 
-Result = TypeVar("Result")
 # Seconds between looks at the file.
 PERIOD = 0.5
 
@@ -36,7 +35,7 @@ class Library:
         self.knowledge = Knowledge.of(self.model)  # a file that is no model fails now
         board.post(knowledge=self.knowledge.shown, working=None, fault=None)
 
-    async def change(self, doing: str, job: Callable[[], Result]) -> Result:
+    async def change[T](self, doing: str, job: Callable[[], T]) -> T:
         self._board.post(working=doing)
         try:
             return await self.read(job)

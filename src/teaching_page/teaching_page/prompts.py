@@ -32,21 +32,24 @@ class Prompts:
             cards = await library.read(own_cards, library.model, rounds, things, chance)
         else:
             cards = thesis_cards(Language(deck), rounds, None if world.drawn else called, chance)
-        self._before = self._before if self.game else world.things
+        before = self._before if self.game else world.things
         world.lay_out(cards[0].roles, alone=True)
+        self._before = before
         self.resume(Game(performer.strip() or None, cards))
-        self._stage.ended(None)
+        self._stage.set_aside()
 
     def skip(self, rest: bool = False) -> None:
         """Pass over this prompt, or all the `rest`."""
         if self.game:
+            if self._world.drawn:  # the next prompt needs a new table
+                self._world.check_nobody_demonstrates()
             self.go_on(last=rest)
 
     def go_on(self, pair: Sequence[str | None] = (), last: bool = False) -> None:
         """A fresh table: for the next prompt or, outside a game, with this pair in the middle."""
         played = self.game is not None
         self.resume(self.game.next() if self.game and not last else None)
-        self._stage.ended(None)
+        self._stage.set_aside()
         with suppress(PageError):  # the arm is using the table
             things = self.game.card.roles if self.game else self._before if played else pair
             self._world.lay_out(things, alone=played)

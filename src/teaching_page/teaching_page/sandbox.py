@@ -16,6 +16,7 @@ from teaching_page.looks import LABELS
 from teaching_page.simulated_arm import PageArm, Places
 from teaching_page.stage import Stage
 from teaching_page.tabletop import FROM_THE_BASE, FROM_THE_SIDE, MOST_OBJECTS, SIZE, Area, Tabletop
+from teaching_page.world import RECORDING
 
 # The red circle, the blue rectangle and the green triangle.
 FIRST_OBJECTS = ("obj1", "obj9", "obj5")
@@ -40,6 +41,16 @@ class Sandbox:
     def things(self) -> list[str]:
         return sorted(self._table.places)
 
+    @property
+    def demonstrating(self) -> bool:
+        return self._dragging.recording or self._dragging.hand is not None
+
+    def check_nobody_demonstrates(self) -> None:
+        if self._dragging.recording:
+            raise PageError(RECORDING)
+        if self._dragging.hand:
+            raise PageError("an object is being moved; wait until it is let go")
+
     def actions(self, tab: object) -> dict[str, Callable[..., Any]]:
         def grab(thing: str, take: bool) -> None:
             self._check_free()
@@ -56,8 +67,12 @@ class Sandbox:
             self._dragging.drop(tab)
             self._show()
 
-        acts: list[Callable[..., Any]] = [grab, drag, drop]
-        acts += [self.record, self.cancel, self.add, self.remove]
+        def cancel() -> None:
+            self._dragging.cancel(tab)
+            self._show()
+
+        acts: list[Callable[..., Any]] = [grab, drag, drop, cancel]
+        acts += [self.record, self.add, self.remove]
         return {"leave": drop, **{act.__name__: act for act in acts}}
 
     def lay_out(self, first: Sequence[str | None] = (), alone: bool = False) -> None:
@@ -91,10 +106,6 @@ class Sandbox:
         self._dragging.record(on)
         self._show()
 
-    def cancel(self) -> None:
-        self._still()
-        self._show()
-
     def add(self, thing: str) -> None:
         if thing not in LABELS and thing not in self._library.knowledge.things:
             raise PageError("there is no such object; choose one from the list")
@@ -115,13 +126,14 @@ class Sandbox:
     def _suit_the_model(self) -> None:
         if self._table.area != self._area:
             self._table.area = self._area
-            with suppress(PageError):  # the arm is using the table
+            with suppress(PageError):  # the table is in use
                 self.lay_out()
 
     def _still(self) -> Places:
-        """Where everything is, once no hand or gripper holds it."""
+        """Where everything is. Raises while a person or the arm is using the table."""
         self._check_free()
-        self._dragging.cancel()
+        self.check_nobody_demonstrates()
+        self._table.settle()
         self.arm.go_home()
         return {thing: place.copy() for thing, place in self._table.places.items()}
 

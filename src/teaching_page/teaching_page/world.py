@@ -6,6 +6,8 @@ from typing import Any, Protocol
 from qtc_perception.tracks import Episode
 from teaching_page.dialogue import Dialogue
 
+RECORDING = "a take is being recorded; press End take under Teach first"
+
 
 class Arm(Protocol):
     """No call waits. What comes of it goes to `dialogue`."""
@@ -27,6 +29,13 @@ class World(Protocol):
     def arm(self) -> Arm: ...
     @property
     def things(self) -> list[str]: ...
+
+    @property
+    def demonstrating(self) -> bool:
+        """Whether a take is being recorded, or a person is moving an object."""
+
+    def check_nobody_demonstrates(self) -> None:
+        """Raises with what to do first. Nothing may move while it would."""
 
     def actions(self, tab: object) -> dict[str, Callable[..., Any]]:
         """What a tab may ask of this world. "leave", if there, is called when the tab closes."""

@@ -3,6 +3,7 @@
 import cmath
 import shutil
 import subprocess
+import time
 from contextlib import contextmanager
 from dataclasses import replace
 from difflib import SequenceMatcher
@@ -17,6 +18,7 @@ from playwright.sync_api import expect
 from sim_tutor.game import play
 from sim_tutor.table import demonstrate
 
+BLICKS = "the red circle blicks the blue rectangle"
 MARKUP = "<img/src=x/onerror=alert(1)>"
 
 
@@ -170,6 +172,140 @@ def test_touch_and_keys_teach_on_a_tablet_and_text_stays_text(launch, serve, mod
     touched, keyed = (episode.tracks["tin"].positions for episode in model.episodes()[1:])
     assert touched[:, 2].max() > 0.07
     assert keyed[-1, 0] - keyed[0, 0] > 0.07
+
+
+def spot(button):
+    expect(button).to_be_enabled()
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    return box["x"] + box["width"] / 2, box["y"] + box["height"] / 2
+
+
+def double_click(page, button, redrawn, counted):
+    """The second click lands once the page has `redrawn`. By its stamp it comes 0.4 s after the
+    first, however slow the machine. The browser may have `counted` it as a second one, or not."""
+    page.click("h1")  # so that an earlier click on this spot is not part of it
+    (x, y), mouse, began = spot(button), page.context.new_cdp_session(page), time.time()
+    for delay, clicks in ((0, 1), (0.4, 1 + counted)):
+        click = {"x": x, "y": y, "button": "left", "clickCount": clicks, "timestamp": began + delay}
+        for kind in ("mousePressed", "mouseReleased"):
+            mouse.send("Input.dispatchMouseEvent", click | {"type": kind})
+        redrawn()
+
+
+def requests_of(page):
+    """What the page asks of its server from now on."""
+    page.evaluate("""() => {
+        const send = WebSocket.prototype.send;
+        window.sent = [];
+        WebSocket.prototype.send = function (text) {
+            sent.push(JSON.parse(text).do);
+            send.call(this, text);
+        };
+    }""")
+    return lambda: page.evaluate("sent.splice(0)")
+
+
+@pytest.mark.parametrize("counted", [True, False])
+def test_a_double_click_removes_one_thing(launch, serve, model, counted):
+    with opened(launch(), serve()) as page:
+        for _ in range(6):
+            drag(page, over, "obj1", "obj9")
+            teach(page, BLICKS)
+            expect(page.locator("#learn")).to_be_disabled()
+        asked = requests_of(page)
+
+        def twice(selector, action, shown, text):
+            def redrawn():
+                expect(page.locator(shown)).to_contain_text(text)
+                expect(page.locator("#status")).to_contain_text("verb")
+
+            double_click(page, page.locator(selector).first, redrawn, counted)
+            assert asked() == [action]
+
+        twice("#try .undo", "undo", "#try", "5 examples")
+        page.click("#objects summary")
+        twice("#objects li button", "remove", "#add", "the red circle")
+        page.click("#prompts summary")
+        page.fill("[name=performer]", "p1")
+        twice("#deal button", "play", "#round", "Prompt 1 of")
+        twice("#skip", "skip", "#round", "Prompt 2 of")
+        twice("#record", "record", "#record", "End take")
+        twice("#record", "record", "#record", "Record")
+        page.click("nav >> text=Inspect")
+        twice("#demonstrations button", "forget", "#verb", "4 examples")
+        page.locator("#demonstrations button").nth(1).dblclick()
+        expect(page.locator("#verb")).to_contain_text("3 examples")
+        page.focus("#overview .undo")
+        for _ in range(5):  # held
+            page.keyboard.down("Enter")
+        expect(page.locator("#verb")).to_contain_text("4 examples")
+        assert asked() == ["forget", "undo"]
+    assert len(model.lessons()) == 4
+
+
+def test_two_tabs_undo_one_lesson_and_spare_each_others_recording(
+    launch, serve, model, monkeypatch
+):
+    monkeypatch.setattr("teaching_page.removals.REACTION", 600)  # however slow the machine
+    browser, url = launch(), serve()
+    with opened(browser, url) as page:
+        other = browser.new_page()
+        other.goto(url)
+        for _ in range(3):
+            drag(page, over, "obj1", "obj9")
+            teach(page, BLICKS)
+            expect(page.locator("#learn")).to_be_disabled()
+        page.click("#try .undo")
+        expect(other.locator("#try")).to_contain_text("2 examples")
+        other.click("#try .undo")
+        expect(other.locator("#toast")).to_contain_text("Another tab has just removed")
+        assert len(model.lessons()) == 2
+
+        page.click("#arrange")
+        page.click("#record")
+        drag(page, around, "obj1", "obj9")
+        other.click("#objects summary")
+        for interfere in (
+            lambda: other.click("#arrange"),
+            lambda: other.select_option("#add", "obj2"),
+            lambda: other.click("#perform"),
+            lambda: (other.fill("#words", BLICKS), other.click("#send")),
+        ):
+            other.get_by_label("Dismiss").click()
+            interfere()
+            expect(other.locator("#toast")).to_contain_text("press End take")
+        page.click("#record")
+        teach(page, "the red circle daxes the blue rectangle")
+
+        page.click("#aside summary")  # the undone take, whose place the recording took
+        page.click("#aside >> text=Bring back")
+        teach(page, "the red circle zorps the blue rectangle")
+        expect(page.locator("#aside")).to_be_hidden()
+    heights = [lesson.tracks["obj1"].positions[:, 2].max() for lesson in model.episodes()[2:]]
+    assert heights[0] < 0.03 < heights[1]
+
+
+def test_a_fresh_page_knows_the_names_in_a_download(launch, serve, model, tmp_path):
+    with opened(launch(), serve()) as page:
+        drag(page, over, "obj1", "obj9")
+        teach(page, BLICKS)
+        page.click("#objects summary")
+        page.get_by_label("Name of obj5").fill("the tent")
+        page.keyboard.press("Enter")
+        expect(page.locator("#toast")).to_contain_text("now called")
+        page.click("nav >> text=Inspect")
+        with page.expect_download() as download:
+            page.click("[data-download=csv]")
+        download.value.save_as(tmp_path / "verbs.csv")
+    names = model.inventory().names
+    model.path.unlink()
+    with opened(launch(), serve()) as page:
+        page.click("nav >> text=Inspect")
+        page.set_input_files("#file", tmp_path / "verbs.csv")
+        expect(page.locator("#names")).to_contain_text("the tent")
+    assert model.inventory().names == names
+    assert model.understand("the tent blicks the red circle").trajector == "obj5"
 
 
 @pytest.mark.skipif(not (find_spec("silero_vad") and shutil.which("espeak-ng")), reason="no speech")

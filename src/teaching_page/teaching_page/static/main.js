@@ -47,7 +47,34 @@ $("#stop").addEventListener("pointerdown", stop);
 $("#stop").addEventListener("click", (event) => event.detail || stop());
 addEventListener("keydown", (event) => event.key === "Escape" && stop(), true);
 
-for (const button of $$(".undo")) button.onclick = () => ask("undo");
+// The second click of a double click may land on a redrawn page, where the button under it means
+// the next lesson. Browsers do not always count it as a second click, so time and place decide too.
+const DOUBLE_CLICK = { milliseconds: 700, pixels: 24 };
+const HARMLESS = "#stop, #theme, #lift, #verbs, .pager, .mic, #toast";
+let lastClick;
+
+addEventListener("click", (event) => {
+  const { timeStamp, clientX, clientY, detail, isTrusted, target } = event;
+  if (!isTrusted) return;
+  const again = lastClick && timeStamp - lastClick.timeStamp < DOUBLE_CLICK.milliseconds &&
+    Math.hypot(clientX - lastClick.clientX, clientY - lastClick.clientY) < DOUBLE_CLICK.pixels;
+  lastClick = { timeStamp, clientX, clientY };
+  if (!(again || detail > 1) || !target.closest("button") || target.closest(HARMLESS)) return;
+  event.preventDefault();
+  event.stopPropagation();
+}, true);
+addEventListener("keydown", ({ key }) => key === "Enter" || key === " " || (lastClick = null), true);
+// A held Enter clicks a button over and over.
+addEventListener("keydown", (event) => {
+  if (event.repeat && event.key === "Enter" && event.target.matches("button")) event.preventDefault();
+}, true);
+
+// One that comes with the first news is from before this tab connected.
+let wasOnline = false;
+on("notice", () => wasOnline && toast(state.notice.text, false));
+on("online", () => (wasOnline = state.online));
+
+for (const button of $$(".undo")) button.onclick = () => ask("undo", { shown: state.undo_step });
 on("undoable working", () => {
   for (const button of $$(".undo")) {
     button.disabled = !state.undoable || Boolean(state.working);

@@ -31,4 +31,7 @@ on("looks", () => {
   fill($("#add"), h("option", { value: "" }, "Add an object…"), options).hidden = !state.setup.drawn;
 });
 
-$("#add").onchange = ({ target }) => target.value && ask("add", { thing: target.value });
+$("#add").onchange = ({ target }) => {
+  if (target.value) ask("add", { thing: target.value });
+  target.value = ""; // so that one that was refused can be chosen again
+};

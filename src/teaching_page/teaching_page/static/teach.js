@@ -72,6 +72,20 @@ on("take prompt knowledge looks", () => {
 });
 on("dropped", () => (fresh = !state.dropped.byTouch));
 
+on("aside looks", () => {
+  const rows = state.aside.map(({ name, trajector, seconds }) => {
+    const time = name.replace(/^take-\d+-(\d\d)(\d\d)(\d\d).*/, "$1:$2:$3");
+    return h("li", {},
+      h("p", {}, nameOf(trajector), h("small", {}, `${time} · ${seconds.toFixed(1)} s`)),
+      h("button", { click: () => ask("bring_back", { take: name }) }, "Bring back"),
+      h("button", { class: "quiet", click: () => ask("discard", { takes: [name] }) }, "Discard"));
+  });
+  fill($("#aside ul"), rows);
+  $("#aside").hidden = !rows.length;
+  $("#aside summary small").textContent = `${count(rows.length, "take")} with no sentence yet`;
+});
+$("#clear").onclick = () => ask("discard", { takes: state.aside.map(({ name }) => name) });
+
 on("prompt", () => {
   const { prompt } = state;
   $("#round").hidden = $("#playing").hidden = !prompt;
@@ -89,7 +103,7 @@ $("#lesson").onsubmit = async (event) => {
   if (sending) return;
   const sentence = field.value;
   sending = true;
-  const taught = await ask("teach", { sentence });
+  const taught = await ask("teach", { sentence, shown: finished()?.name });
   sending = false;
   if (taught && field.value === sentence && !state.prompt) lesson.write("");
 };
@@ -104,7 +118,7 @@ $("#deal").onsubmit = (event) => {
   event.preventDefault();
   ask("play", Object.fromEntries(new FormData(event.target)));
 };
-$("#redo").onclick = () => ask("redo");
+$("#redo").onclick = () => ask("redo", { shown: finished()?.name });
 $("#skip").onclick = () => ask("skip");
 $("#quit").onclick = () => ask("skip", { rest: true });
 $("#perform").onclick = () => perform(state.knowledge.latest);
