@@ -20,6 +20,7 @@ from arm_motion.planning import Planner
 from command_executive.executive import Executive, Intent, Outcome, check_unchanged
 from command_executive.ros_arm import RosArm
 from command_executive.sight import Sight
+from command_executive.take_link import TakeLink
 from coordinator.model import Model
 from grounding_base.errors import GroundingError, MotionError
 from grounding_base.node import CURRENT, LATCHED, Shell, run
@@ -49,6 +50,7 @@ class ExecutiveNode(Shell):
         self._arm = RosArm(
             self, self._state, Sight(self._state.robot, calibration, live_only=self._hardware)
         )
+        self._takes = TakeLink(self, self._arm)
         self._model, self._vocabulary = Model(path), Model(path)  # one for each thread
         self._planner: Planner | None = None
         self._busy, self._confirmed, self._grammar_of = False, True, 0
@@ -103,6 +105,7 @@ class ExecutiveNode(Shell):
 
     async def _release(self, _: Any, response: Any) -> Any:
         def release() -> Outcome:
+            self._takes.claim()
             self._arm.grip(self._state.robot.gripper.open)
             return Outcome(True, "I have let go.")
 
@@ -113,6 +116,10 @@ class ExecutiveNode(Shell):
         """Commands are never queued: by its turn, nobody might expect one any more."""
         if self._busy:
             return Outcome(False, self._say(f"I am busy; wait, or say {self._word.text}."))
+        if refusal := self._refusal():
+            self._goal = None
+            self._enter("idle")  # a client that has assumed "planning" waits for this
+            return Outcome(False, refusal)
         self._busy, self._arm.halted = True, None
         self._enter("planning")
         try:
@@ -121,9 +128,15 @@ class ExecutiveNode(Shell):
             outcome = Outcome(False, f"{error}.")
         finally:
             self._busy, self._goal = False, None
+            self._takes.release()
         self._say(outcome.answer)
         self._enter("idle")
         return outcome
+
+    def _refusal(self) -> str | None:
+        """Said at once if a person is demonstrating. The claim before a motion settles any race."""
+        objection = self._takes.objection
+        return self._say(f"I will not move: {objection}.") if objection else None
 
     def _perform(self, sentence: str, report: Callable[[str, float], None]) -> Outcome:
         if self._hardware and any(n.startswith("rosbag2_player") for n in self.get_node_names()):
@@ -152,10 +165,15 @@ class ExecutiveNode(Shell):
             confirmed, self._confirmed = self._confirmed, True
             if self._arm.halted or not confirmed:
                 raise MotionError(f"I have not moved: {self._arm.halted or 'nobody confirmed'}")
+        self._takes.claim()
+        if self._hardware:
             check_unchanged(intent, self._arm.scene())
         self._enter("moving")
 
     def _confirm(self, _: Any, response: Any) -> Any:
+        if not self._confirmed and (refusal := self._refusal()):  # the plan goes on waiting
+            response.success, response.message = False, refusal
+            return response
         response.success, self._confirmed = not self._confirmed, True
         response.message = "Confirmed." if response.success else self._say("No plan is waiting.")
         return response

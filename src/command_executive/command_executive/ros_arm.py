@@ -1,6 +1,7 @@
 """An arm behind ros2_control's actions. Its calls wait, so they never run inside a callback."""
 
 import math
+import time
 from collections.abc import Callable
 from typing import Any
 
@@ -35,6 +36,8 @@ class RosArm:
         self._state, self._sight, self._robot = state, sight, state.robot
         self.waiter = Waiter(node)
         self.halted: str | None = None
+        self.last_motion = -math.inf  # when a goal was last under way, on the steady clock
+        self.last_pose = 0, 0.0  # the newest one's timeline and stamp
         self._moving = False
         self._arm = ActionClient(node, FollowJointTrajectory, self._robot.controller)
         self._gripper = ActionClient(
@@ -101,6 +104,12 @@ class RosArm:
             not client.server_is_ready() and "a controller is not running"
         ):
             raise MotionError(f"I have halted: {fault}")
+        try:
+            return self._send(client, goal, seconds, on_feedback)
+        finally:
+            self.last_motion = time.monotonic()
+
+    def _send(self, client: Any, goal: Any, seconds: float, on_feedback: Any) -> Any:
         sent = client.send_goal_async(goal, feedback_callback=on_feedback)
         sent.add_done_callback(self.waiter.poke)
         if not self.waiter.until(sent.done, PATIENCE):
@@ -121,4 +130,6 @@ class RosArm:
         return self.halted or (None if self._guard.watching else UNGUARDED)
 
     def _on_objects(self, message: TrackedObjects) -> None:
-        self._sight.see(snapshot_from(message), message.header.frame_id, message.dimension)
+        snapshot = snapshot_from(message)
+        self.last_pose = snapshot.timeline, snapshot.time
+        self._sight.see(snapshot, message.header.frame_id, message.dimension)

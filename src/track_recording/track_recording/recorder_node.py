@@ -22,15 +22,15 @@ from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up
 from qtc_perception.watching import Watch
+from track_recording.arm_link import ArmLink
 from track_recording.bag_writer import warm_up_writing
 from track_recording.take_folder import DISCARDED, TakeFolder
+from track_recording.take_journal import TakeJournal
 from track_recording.take_teacher import TakeTeacher
-from track_recording.takes import Takes
+from track_recording.takes import SAID_AHEAD, Takes
 
 # Seconds within which a second press is a switch's bounce.
 BOUNCE = 0.25
-# A first start within so many seconds of a sentence shows that it was meant for that take.
-SAID_AHEAD = 10.0
 
 
 class RecorderNode(Shell):
@@ -40,9 +40,10 @@ class RecorderNode(Shell):
         teaching = self.setting("teach", True, "Hand each take to the coordinator too.")
         config = TrackerConfig.load(self.setting("config", "", "The tracker's YAML file, if any."))
         hands_free = self.setting("hands_free", True, "Until the first start: move, then say it.")
+        self._performer = self.setting("performer", "", "Who demonstrates; stored with each take.")
         self._takes = Takes(
             self.setting("patience", 20.0, "Seconds that a stopped take waits for its sentence."),
-            self.setting("performer", "", "Who demonstrates; stored with each take.") or None,
+            self._performer or None,
             Watch(config.still, config.rest) if hands_free else None,
         )
         self._latest = -math.inf, ""  # when the last take was saved, and its sentence
@@ -57,6 +58,10 @@ class RecorderNode(Shell):
         self._pressed = -math.inf
         self._status = self.create_publisher(String, "~/status", 50)
         self._recorded = self.create_publisher(Demonstration, "demonstrations", 10)
+        self._journal = TakeJournal(folder)
+        self._arm = ArmLink(
+            self, self._takes, lambda: self._try(self._takes.interrupt, time.monotonic())
+        )
         self._teacher = TakeTeacher(self, self._folder, self._try) if teaching else None
         for act in (self._start, self._stop, self._toggle, self._cancel, self._undo):
             self.create_service(Trigger, f"~/{act.__name__[1:]}", partial(self._serve, act))
@@ -65,16 +70,28 @@ class RecorderNode(Shell):
         self.create_subscription(Joy, "joy", self._on_joy, SENSOR)
         self.every(0.5, lambda: self._try(self._give_up, time.monotonic()))
         self.diagnose(self._check)
+        self._cut_short: str | None = None  # shown until the next take
+        self._try(self._recover)
 
     def close(self) -> None:
+        self._takes.spoil()
         self._try(self._give_up, math.inf)
 
     def _check(self) -> tuple[str | None, dict[str, object]]:
         complaint = self._teacher.outbox.complaint if self._teacher else None
-        return complaint, {"recording": self._takes.recording}
+        return complaint or self._cut_short, {"recording": self._takes.recording}
 
     def _try(self, act: Callable[..., str | None], *arguments: object) -> tuple[bool, str]:
         """Act, and tell the teacher how it went."""
+        outcome = self._tell(act, *arguments)
+        while self._takes.spoiled:
+            self._tell(self._keep, self._takes.spoiled.pop(0))
+        if not self._takes.unfinished:
+            self._journal.end()
+        self._arm.report()
+        return outcome
+
+    def _tell(self, act: Callable[..., str | None], *arguments: object) -> tuple[bool, str]:
         try:
             success, text = True, act(*arguments) or ""
         except GroundingError as error:
@@ -83,6 +100,19 @@ class RecorderNode(Shell):
             self.get_logger().info(plain(text))
             self._status.publish(String(data=text))
         return success, text
+
+    def _keep(self, episode: Episode) -> str:
+        self._folder.save(episode, discarded=True)
+        return f"Not taught: what you showed is kept as {episode.name} in {DISCARDED}."
+
+    def _recover(self) -> str | None:
+        if not (left := self._journal.left_over()):
+            return None
+        episode, self._folder.frame = left
+        self._takes.hands_free = False  # or the rest of that demonstration could become a lesson
+        self._cut_short = f"The recorder ended during a take; start again. {self._keep(episode)}"
+        self._journal.clear()
+        return self._cut_short
 
     def _serve(self, act: Callable[[], str], _: Any, response: Any) -> Any:
         response.success, response.message = self._try(act)
@@ -94,6 +124,8 @@ class RecorderNode(Shell):
 
     def _see(self, snapshot: Snapshot) -> str | None:
         episode = self._takes.see(snapshot, time.monotonic())
+        if self._takes.recording:
+            self._journal.add(snapshot)
         return self._save(episode) if episode else None
 
     def _on_joy(self, message: Joy) -> None:
@@ -105,12 +137,24 @@ class RecorderNode(Shell):
 
     def _start(self) -> str:
         hands_free, now, (saved, sentence) = self._takes.hands_free, time.monotonic(), self._latest
+        self._arm.check_heard()
         self._takes.start(now)
         if hands_free and now - saved < SAID_AHEAD:  # that motion only laid the objects out
             self._try(self._undo)
             self._try(self._hear, sentence)
         self._try(self._give_up, math.inf)
+        self._cut_short = None
+        self._try(self._begin_journal)
         return "Recording."
+
+    def _begin_journal(self) -> None:
+        self._journal.begin(
+            self._takes.last_poses(),
+            frame=self._folder.frame,
+            dimension=self._takes.dimension,
+            performer=self._performer or None,
+            sentence=self._takes.sentence,
+        )
 
     def _stop(self) -> str:
         episode = self._takes.stop(time.monotonic())
@@ -130,6 +174,7 @@ class RecorderNode(Shell):
         if not sentence.strip():
             return None
         episode = self._takes.hear(sentence.strip(), time.monotonic())
+        self._journal.note(sentence=sentence.strip())
         return (
             self._save(episode)
             if episode
