@@ -65,26 +65,35 @@ def demonstration(episode: Episode) -> msg.Demonstration:
         trajector=episode.trajector or "",
         landmark=episode.landmark or "",
     )
-    tracks = [
-        msg.Track(id=name, times=doubles(track.times), coordinates=doubles(track.positions))
-        for name, track in episode.tracks.items()
-    ]
     return msg.Demonstration(
         name=episode.name,
         performer=episode.performer or "",
         utterance=said,
-        tracks=tracks,
+        tracks=[_track_message(name, track) for name, track in episode.tracks.items()],
         source=episode.source,
     )
 
 
+def _track_message(name: str, track: Track) -> msg.Track:
+    message = msg.Track(id=name, times=doubles(track.times), coordinates=doubles(track.positions))
+    if track.orientations is not None:
+        message.orientations = doubles(np.roll(track.orientations, -1, axis=1))  # ROS puts w last
+    return message
+
+
+def _track_from(message: msg.Track) -> Track:
+    count = len(message.times)
+    if not count or len(message.coordinates) % count:
+        raise RecordingError(f"the track of {message.id} needs 2 or 3 coordinates for each time")
+    if len(message.orientations) not in (0, 4 * count):
+        raise RecordingError(f"the track of {message.id} needs a quaternion for each time, or none")
+    turns = np.roll(np.reshape(message.orientations, (-1, 4)), 1, axis=1)
+    positions = np.reshape(message.coordinates, (count, -1))
+    return Track(np.array(message.times), positions, turns if len(turns) else None)
+
+
 def episode_from(message: msg.Demonstration) -> Episode:
-    tracks = {}
-    for track in message.tracks:
-        if not track.times or len(track.coordinates) % len(track.times):
-            raise RecordingError(f"the track of {track.id} needs 2 or 3 coordinates for each time")
-        positions = np.array(track.coordinates).reshape(len(track.times), -1)
-        tracks[track.id] = Track(np.array(track.times), positions)
+    tracks = {track.id: _track_from(track) for track in message.tracks}
     said = message.utterance
     labels = (
         text or None for text in (said.sentence, message.performer, said.trajector, said.landmark)

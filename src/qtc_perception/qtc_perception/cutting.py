@@ -128,5 +128,6 @@ def _during(track: Track, span: Span) -> Track:
     """An object with no sample then stands where it was last seen."""
     first, last = np.searchsorted(track.times, span).tolist()
     if first < last:
-        return Track(track.times[first:last], track.positions[first:last])
-    return Track(np.array([sum(span) / 2]), track.positions[[max(first - 1, 0)]])
+        return track[first:last]
+    seen = max(first - 1, 0)
+    return replace(track[seen : seen + 1], times=np.array([sum(span) / 2]))

@@ -15,10 +15,14 @@ Ints = NDArray[np.int64]
 
 @dataclass(frozen=True, eq=False)
 class Track:
-    """One object's `positions`, (n, 2) or (n, 3), at strictly increasing `times`, (n,)."""
+    """One object's `positions`, (n, 2) or (n, 3), at strictly increasing `times`, (n,).
+
+    `orientations`, (n, 4), are unit quaternions w x y z, or None if the tracker gives none.
+    """
 
     times: Floats
     positions: Floats
+    orientations: Floats | None = None
 
     def __post_init__(self) -> None:
         times = np.ascontiguousarray(self.times, np.float64)
@@ -34,6 +38,14 @@ class Track:
             raise RecordingError("a track's times must increase; sort its samples")
         object.__setattr__(self, "times", times)
         object.__setattr__(self, "positions", positions)
+        if self.orientations is not None:
+            object.__setattr__(self, "orientations", _unit(self.orientations, len(times)))
+
+    def __getitem__(self, samples: slice) -> Self:
+        turns = None if self.orientations is None else self.orientations[samples]
+        return replace(
+            self, times=self.times[samples], positions=self.positions[samples], orientations=turns
+        )
 
     def at(self, times: Floats) -> Floats:
         """Positions (len(times), 3): interpolated, held beyond the ends, z = 0 for a flat track."""
@@ -48,6 +60,20 @@ class Track:
 def covered(points: Floats) -> Floats:
     """(n,): the length of the path through `points`, (n, k), up to each."""
     return np.append(0.0, np.linalg.norm(np.diff(points, axis=0), axis=1).cumsum())
+
+
+def _unit(orientations: Floats, samples: int) -> Floats:
+    quaternions = np.ascontiguousarray(orientations, np.float64)
+    if quaternions.shape != (samples, 4):
+        raise RecordingError(
+            f"a track of {samples} samples needs orientations of shape ({samples}, 4), "
+            f"not {quaternions.shape}"
+        )
+    norms = np.sqrt(np.einsum("ni,ni->n", quaternions, quaternions))[:, None]
+    if not (np.isfinite(norms) & (norms > 0)).all():
+        raise RecordingError("a track holds a quaternion that is zero, NaN or infinite")
+    # Dividing again by a norm that is 1 but for rounding would change a track on each copy.
+    return np.asarray(quaternions / np.where(abs(norms - 1) < 1e-12, 1.0, norms))
 
 
 def _shapes(samples: int) -> tuple[tuple[int, int], ...]:
@@ -123,7 +149,7 @@ class Episode:
         end, tracks = self.start + share * (self.end - self.start), {}
         for name, track in self.tracks.items():
             count = max(int(np.searchsorted(track.times, end, "right")), 1)
-            tracks[name] = Track(track.times[:count], track.positions[:count])
+            tracks[name] = track[:count]
         return replace(self, tracks=tracks)
 
     def pair(self, roles: Roles) -> Pair:

@@ -4,9 +4,9 @@ import json
 import math
 from collections import defaultdict
 from dataclasses import dataclass, field
-from itertools import islice
+from itertools import batched
 from pathlib import Path
-from typing import Self
+from typing import Any, Self
 
 from grounding_base.errors import RecordingError
 from grounding_base.limits import MOST_POSES
@@ -26,7 +26,7 @@ class Contents:
     moving: list[Readings] = field(default_factory=list)  # none is empty
     static: list[Readings] = field(default_factory=list)
     sentences: list[tuple[float, str]] = field(default_factory=list)
-    labels: dict[str, str] = field(default_factory=dict)
+    labels: dict[str, Any] = field(default_factory=dict)
 
     @classmethod
     def of(cls, bag: Path, config: TrackerConfig) -> Self:
@@ -37,7 +37,7 @@ class Contents:
 
         contents, stream = cls(), messages(bag, wanted)
         try:
-            while batch := list(islice(stream, BATCH)):
+            for batch in batched(stream, BATCH):
                 contents._add(batch, config.scale)
                 if sum(len(part.rows) for part in contents.moving) > MOST_POSES:
                     raise RecordingError(
@@ -55,7 +55,7 @@ class Contents:
             )
         return contents
 
-    def _add(self, batch: list[Raw], scale: float) -> None:
+    def _add(self, batch: tuple[Raw, ...], scale: float) -> None:
         packed: dict[Channel, list[int]] = defaultdict(list)
         parts = []
         for number, raw in enumerate(batch):

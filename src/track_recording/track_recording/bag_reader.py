@@ -3,6 +3,7 @@
 import logging
 import math
 from collections import Counter
+from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -13,6 +14,7 @@ from grounding_base.text import plain
 from qtc_perception.cutting import Span, spans
 from qtc_perception.history import History
 from qtc_perception.readings import Readings
+from qtc_perception.rotations import UNTURNED
 from qtc_perception.tracker import Tracker
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
@@ -43,6 +45,11 @@ def read_bag(bag: Path, config: TrackerConfig, table: Path | None) -> list[Episo
     for number, (span, sentence) in enumerate(parts, 1):
         if not (tracks := history.tracks(2 if config.planar else 3, *span)):
             raise RecordingError(f"{table}: {bag} has no pose while {sentence!r}; check its times")
+        for thing in tracks.keys() & labels.get("oriented", ()):
+            if (track := tracks[thing]).orientations is None:  # it really is the identity
+                tracks[thing] = replace(
+                    track, orientations=np.tile(UNTURNED, (len(track.times), 1))
+                )
         own = labels.get("episode", name) if len(parts) == 1 else f"{name}-{number}"
         performer, trajector, landmark = map(labels.get, ("performer", "trajector", "landmark"))
         episodes.append(
@@ -67,7 +74,7 @@ def _tracked(bag: Path, contents: Contents, config: TrackerConfig) -> History:
         names, rows = tracker.flush() if batch is None else tracker.track(batch)
         for frame in dict.fromkeys(rows["frame"].tolist()):
             own = rows["frame"] == frame
-            history.extend(names[frame], rows["time"][own], rows["pose"][own, :3])
+            history.extend(names[frame], rows["time"][own], rows["pose"][own])
     if tracker.unplaced:
         raise RecordingError(
             f"{bag}: no transform from {', '.join(tracker.unplaced)} to {tracker.world}; "

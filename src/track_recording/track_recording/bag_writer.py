@@ -15,12 +15,14 @@ from grounding_base.errors import RecordingError
 from grounding_base.files import sync
 from grounding_base.stamps import stamp_of
 from qtc_perception.readings import TRANSFORMS
-from qtc_perception.tracks import Episode, Track
+from qtc_perception.rotations import UNTURNED
+from qtc_perception.tracks import Episode, Floats, Track
 from track_recording.bag_storage import jazzy
 from track_recording.packed_poses import Bytes, filled
 
 STRING = "std_msgs/msg/String"
-# A JSON object with the episode's name, dimension, performer and roles.
+# A JSON object with the episode's name, dimension, performer and roles, and which objects have
+# an orientation. The others' is the identity on /tf.
 LABELS = "/grounding/take"
 
 
@@ -50,6 +52,9 @@ def _fill(writer: Writer, episode: Episode, frame: str) -> None:
     transforms = _transforms(episode, frame)
     labels = {key: getattr(episode, key) for key in ("performer", "trajector", "landmark")}
     labels |= {"episode": episode.name, "dimension": str(episode.dimension)}
+    labels["oriented"] = [
+        n for n, track in episode.tracks.items() if track.orientations is not None
+    ]
     for topic, text in ((LABELS, json.dumps(labels)), ("/sentence", episode.sentence or "")):
         data = jazzy().serialize_cdr(_kinds()["String"](text), STRING, little_endian=True)
         writer.write(writer.add_connection(topic, STRING, **_about(STRING)), transforms[0][0], data)
@@ -70,7 +75,7 @@ def _transforms(episode: Episode, frame: str) -> list[tuple[int, Bytes]]:
     owners = np.repeat(np.arange(len(names)), [len(track.times) for track in tracks])[
         order
     ].tolist()
-    positions = np.concatenate([track.at(track.times) for track in tracks])[order]
+    poses = np.concatenate([_poses(track) for track in tracks])[order]
     moments, starts = np.unique(times[order], return_index=True)
     stamps, layouts = np.array([stamp_of(time) for time in moments.tolist()]), defaultdict(list)
     for number, (start, end) in enumerate(pairwise([*starts.tolist(), len(times)])):
@@ -78,9 +83,17 @@ def _transforms(episode: Episode, frame: str) -> list[tuple[int, Bytes]]:
     messages: dict[int, Bytes] = {}
     for present, numbers in layouts.items():
         template = _template([names[owner] for owner in present], frame)
-        own = positions[starts[numbers][:, None] + np.arange(len(present))]
+        own = poses[starts[numbers][:, None] + np.arange(len(present))]
         messages.update(zip(numbers, filled(template, stamps[numbers], own), strict=True))
     return [(time, messages[i]) for i, time in enumerate((stamps @ [10**9, 1]).tolist())]
+
+
+def _poses(track: Track) -> Floats:
+    """(n, 7): x y z, then the quaternion x y z w."""
+    turns = np.broadcast_to(
+        UNTURNED if track.orientations is None else track.orientations, (len(track.times), 4)
+    )
+    return np.hstack([track.at(track.times), np.roll(turns, -1, axis=1)])
 
 
 def _template(names: list[str], frame: str) -> bytes:

@@ -7,11 +7,27 @@ import polars as pl
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode, Track
 from track_recording.csv_table import numbers, read_table, refuse, seconds
-from track_recording.track_table import tracks_of
+from track_recording.track_table import QUATERNION, tracks_of
 
-COLUMNS = ("episode", "performer", "sentence", "time", "object", "role", "x", "y", "z")
+COLUMNS = (
+    "episode",
+    "performer",
+    "sentence",
+    "time",
+    "object",
+    "role",
+    "x",
+    "y",
+    "z",
+    "qx",
+    "qy",
+    "qz",
+    "qw",
+)
 REQUIRED = ("episode", "time", "object", "x", "y")
 ROLES = ("trajector", "landmark")
+# How far from 1 the length of a quaternion gets when it is rounded to one decimal.
+ROUNDED_NORM = 0.1
 SAMPLE = ["episode", "object", "time"]
 
 
@@ -30,13 +46,32 @@ def read_csv(path: Path) -> list[Episode]:
     table = table.with_columns(
         seconds(path, table, "time"), *(numbers(path, table, a) for a in axes)
     )
-    labelled, table = _labels(path, table), table.select("line", *SAMPLE, *axes)
+    turns = _quaternions(path, table)
+    labelled, table = _labels(path, table), table.select("line", *SAMPLE, *axes, *turns)
     tracks, episodes = _tracks(path, table, axes), []
     for name, labels in labelled.items():
         if name not in tracks:
             raise RecordingError(f"{path}, episode {name}: no row has all of {', '.join(axes)}")
         episodes.append(Episode(name, tracks[name], source=str(path), **labels))
     return episodes
+
+
+def _quaternions(path: Path, table: pl.DataFrame) -> list[pl.Series]:
+    """The orientation's four columns, null where it is unknown; or none, if it always is."""
+    if all(table[part].null_count() == len(table) for part in QUATERNION):
+        return []
+    table = table.select("line", *(numbers(path, table, part) for part in QUATERNION))
+    given = pl.sum_horizontal(pl.col(QUATERNION).is_not_null())
+    refuse(path, table, given.is_between(1, 3), "has part of a quaternion; give qx, qy, qz and qw")
+    table = table.with_columns(norm=pl.sum_horizontal(pl.col(QUATERNION) ** 2).sqrt())
+    norm = pl.col("norm")
+    refuse(
+        path,
+        table,
+        (norm > 0) & ((norm - 1).abs() > ROUNDED_NORM),
+        "has a quaternion of length {norm:.3g}; qx, qy, qz and qw must be a unit quaternion",
+    )
+    return table.select(pl.when(norm > 0).then(pl.col(QUATERNION))).get_columns()
 
 
 def _labels(path: Path, table: pl.DataFrame) -> dict[str, dict[str, str]]:
@@ -59,7 +94,7 @@ def _labels(path: Path, table: pl.DataFrame) -> dict[str, dict[str, str]]:
 
 
 def _tracks(path: Path, table: pl.DataFrame, axes: list[str]) -> dict[str, dict[str, Track]]:
-    samples = table.drop_nulls()  # a hidden object has no position
+    samples = table.drop_nulls(axes)  # a hidden object has no position
     ids = (pl.col(c).cast(pl.Enum(samples[c].unique().sort())) for c in SAMPLE[:2])  # sort faster
     samples = samples.with_columns(ids).sort(SAMPLE)
     repeats = (pl.col(column).eq_missing(pl.col(column).shift()) for column in SAMPLE)
@@ -83,4 +118,5 @@ def _one_for_each_time(path: Path, samples: pl.DataFrame, axes: list[str]) -> pl
         "puts {object} in a second place at time {time} of episode {episode}; "
         "give each take its own episode name",
     )
-    return samples.group_by(SAMPLE, maintain_order=True).agg(pl.col(axes).mean())
+    turns = (pl.col(part).drop_nulls().last() for part in QUATERNION if part in samples.columns)
+    return samples.group_by(SAMPLE, maintain_order=True).agg(pl.col(axes).mean(), *turns)

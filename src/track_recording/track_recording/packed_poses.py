@@ -49,14 +49,14 @@ def unpacked(messages: Sequence[Raw], numbers: Sequence[int], scale: float) -> R
     return Readings(names, rows).seen(scale)
 
 
-def filled(template: bytes, stamps: Ints, positions: Floats) -> Bytes:
-    """(n, bytes): a ROS 2 tf message of k transforms, with each of (n, 2) stamps and (n, k, 3)
-    positions in turn."""
+def filled(template: bytes, stamps: Ints, poses: Floats) -> Bytes:
+    """(n, bytes): a ROS 2 tf message of k transforms, with each of (n, 2) stamps and (n, k, 7)
+    poses in turn, whose numbers are in the message's order."""
     octets = np.frombuffer(template, np.uint8)
     messages = np.tile(octets, (len(stamps), 1))
     for k, found in enumerate(_locate(octets, np.array([len(octets)]), True, False)):
         messages[:, found[STAMP] :][:, :8] = stamps.astype("<i4", "C").view(np.uint8)
-        messages[:, found[POSE] :][:, :24] = positions[:, k].astype("<f8", "C").view(np.uint8)
+        messages[:, found[POSE] :][:, :POSE_BYTES] = poses[:, k].astype("<f8", "C").view(np.uint8)
     return messages
 
 

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from grounding_base.errors import RecordingError
 from grounding_base.files import check_output, replacing
-from qtc_perception.tracks import Episode, Track
+from qtc_perception.tracks import Episode
 from track_recording.csv_reader import read_csv
 from track_recording.csv_writer import write_csv
 from track_recording.thesis_xml import read_xml, write_xml
@@ -129,7 +129,9 @@ def _metres(unit: str | float) -> float:
 
 
 def _scaled(episode: Episode, metres: float) -> Episode:
-    tracks = {name: Track(t.times, t.positions * metres) for name, t in episode.tracks.items()}
+    tracks = {
+        name: replace(t, positions=t.positions * metres) for name, t in episode.tracks.items()
+    }
     return replace(episode, tracks=tracks)
 
 
