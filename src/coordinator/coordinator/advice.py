@@ -2,13 +2,14 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from itertools import batched
 from typing import NamedTuple
 
 import numpy as np
 
 from action_hmm.observation import observe
 from coordinator.describing import Interpreter
-from coordinator.lessons import batches
+from coordinator.lessons import BATCH
 from coordinator.store import Entry
 from qtc_perception.dead_band import steady
 from qtc_perception.tracks import Episode, Roles
@@ -72,7 +73,7 @@ def _mislabelled(mistake: Mistake) -> Advice:
 def _mistakes(known: Interpreter, lessons: Iterable[tuple[Entry, Episode]]) -> Iterator[Mistake]:
     """Lessons that another verb's statistics fit better than the rest of their own verb's."""
     action, verbs, counted = known.action, known.synonyms.verbs, Counter[str]()
-    for batch in batches(lessons):
+    for batch in batched(lessons, BATCH):
         pairs = [steady(episode.pair(Roles(e.trajector, e.landmark))) for e, episode in batch]
         seen = observe(pairs, action.preset)
         _, *scores = action.scores(verbs, seen, partial=False)

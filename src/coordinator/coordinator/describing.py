@@ -128,12 +128,12 @@ class Interpreter:
     def _description(
         self,
         episode: Episode,
-        found: Recognition | None,
+        found: Recognition | str,
         columns: list[tuple[str, ...]],
         partial: bool,
     ) -> Description:
-        if found is None:
-            return Description.empty(episode, "nothing moves, or no verb has so many objects")
+        if isinstance(found, str):
+            return Description.empty(episode, found)
         span = episode.start, episode.end
         roles, pair, odds = found.roles, found.pair, found.odds[: len(self.synonyms.verbs)]
         chances = np.exp(odds - np.logaddexp.reduce(odds)).tolist()

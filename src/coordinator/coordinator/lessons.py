@@ -3,11 +3,11 @@
 import hashlib
 import json
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from itertools import islice
+from itertools import batched
 from statistics import median
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 from action_hmm.observation import Observation, observe
 from action_hmm.presets import Preset
@@ -18,11 +18,10 @@ from qtc_perception.dead_band import moves, steady
 from qtc_perception.roles import likely_roles
 from qtc_perception.tracks import Episode, Pair, Roles
 
-Item = TypeVar("Item")
-
 BATCH = 256
 # A motion this many times larger or smaller than the usual is taken to be in another unit.
 OFF_SCALE = 30.0
+TOO_LARGE, TOO_SMALL = "the motion is too large", "the motion is too small"
 
 
 class Lesson(NamedTuple):
@@ -32,16 +31,10 @@ class Lesson(NamedTuple):
     seen: Observation
 
 
-def batches(items: Iterable[Item]) -> Iterator[list[Item]]:
-    rest = iter(items)
-    while batch := list(islice(rest, BATCH)):
-        yield batch
-
-
 def prepare(episodes: Sequence[Episode], preset: Preset) -> list[Lesson]:
     """Raises a `LessonError` for the first episode that cannot be a lesson."""
     lessons: list[Lesson] = []
-    for batch in batches(episodes):
+    for batch in batched(episodes, BATCH):
         sentences, roles, pairs = zip(*(_checked(e, episodes[0]) for e in batch), strict=True)
         lessons += map(Lesson, batch, sentences, roles, observe(pairs, preset, lessons=True))
     return lessons
@@ -121,7 +114,8 @@ class Scale:
         usual = self.size or median(lesson.seen.size for lesson in lessons)
         for lesson in lessons:
             self.check_dimension(lesson.episode)
-            check_size(lesson.episode, lesson.seen.size, usual)
+            if reason := off_scale(lesson.seen.size, usual):
+                raise LessonError(f"{lesson.episode.place}: {reason}")
 
     def check_dimension(self, episode: Episode) -> None:
         if self.lessons and episode.dimension != self.dimension:
@@ -132,9 +126,11 @@ class Scale:
             )
 
 
-def check_size(episode: Episode, size: float, usual: float) -> None:
-    if not 1 / OFF_SCALE < size / usual < OFF_SCALE:
-        raise LessonError(
-            f"{episode.place} spans {size:.3g} m, far off the model's scale of {usual:.3g} m; "
-            "give the recording's unit of length with --unit (m, cm, mm or in)"
-        )
+def off_scale(size: float, usual: float) -> str | None:
+    """Why a motion of this size cannot be judged beside the usual ones, if so. Both in metres."""
+    if 1 / OFF_SCALE < size / usual < OFF_SCALE:
+        return None
+    return (
+        f"{TOO_LARGE if size > usual else TOO_SMALL}: it spans {size:.3g} m, and the model's scale "
+        f"is {usual:.3g} m; if it is in another unit, give that with --unit (m, cm, mm or in)"
+    )

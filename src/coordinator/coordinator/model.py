@@ -4,6 +4,7 @@ import math
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
+from itertools import batched
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +13,7 @@ from action_hmm.presets import PRESETS
 from coordinator.advice import Advice, advise
 from coordinator.describing import Description, Interpreter, Meaning
 from coordinator.inventory import Inventory
-from coordinator.lessons import Scale, batches, prepare
+from coordinator.lessons import BATCH, TOO_LARGE, Scale, prepare
 from coordinator.model_file import opened
 from coordinator.protocols import ActionSide, LanguageSide
 from coordinator.store import Change, Entry, Statement, Store
@@ -234,9 +235,13 @@ class Model:
         known: Interpreter, episodes: list[Episode], progress: Progress, partial: bool
     ) -> list[Description]:
         descriptions: list[Description] = []
-        for batch in batches(episodes):
+        for batch in batched(episodes, BATCH):
             descriptions += known.describe(batch, partial=partial)
             progress(len(descriptions), len(episodes))
+        if not any(seen.ranking for seen in descriptions):  # all may be in another unit
+            for episode, seen in zip(episodes, descriptions, strict=True):
+                if (seen.reason or "").startswith(TOO_LARGE):
+                    raise LessonError(f"{episode.place}: {seen.reason}")
         return descriptions
 
     def _entry(self, entries: list[Entry], episode: str) -> Entry:

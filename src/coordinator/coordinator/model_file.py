@@ -41,7 +41,7 @@ def opened(path: Path, *, write: bool, create: bool = False) -> Iterator[Store]:
     if not create and not path.exists():
         raise ModelError(f"there is no model {path}; check the path, or create it with teach")
     try:
-        with closing(sqlite3.connect(path, WAIT_SECONDS, isolation_level=None)) as database:
+        with closing(sqlite3.connect(path, timeout=WAIT_SECONDS, isolation_level=None)) as database:
             database.execute("PRAGMA foreign_keys = ON")
             database.execute("PRAGMA cache_spill = OFF")  # or a long lesson would lock readers out
             database.execute("PRAGMA secure_delete = FAST")

@@ -10,7 +10,7 @@ from action_hmm.learner import ActionLearner
 from action_hmm.observation import observe
 from action_hmm.recogniser import Scores
 from action_hmm.restarting import restarts
-from coordinator.lessons import Scale, check_size
+from coordinator.lessons import Scale, off_scale
 from qtc_perception.dead_band import moves, steady
 from qtc_perception.roles import concerns, is_moved, likely_roles
 from qtc_perception.tracks import Episode, Floats, Pair, Roles
@@ -23,6 +23,7 @@ RESTARTED_READINGS, RESTARTED_VERBS = 4, 10
 # bystanders call for another start.
 RESTART, DOUBTFUL = 1.5, 0.25
 HOPELESS = 20.0
+NO_READING = "nothing moves, or no verb has so many objects"
 
 
 class Recognition(NamedTuple):
@@ -49,23 +50,24 @@ class Recognising:
         # Each synonym is scored on its own too, so that the one that fits best is the one said.
         self.columns = verbs + [(phrase,) for verb in verbs if len(verb) > 1 for phrase in verb]
 
-    def __call__(self, episodes: Sequence[Episode]) -> list[Recognition | None]:
-        """None where nothing moves, or no verb has that number of objects."""
+    def __call__(self, episodes: Sequence[Episode]) -> list[Recognition | str]:
+        """For each episode, its best reading or the reason that it has none."""
         readings = [self._readings(episode) for episode in episodes]
         pairs = [(e, pair) for e, own in zip(episodes, readings, strict=True) for _, pair in own]
         if not pairs:
-            return [None] * len(episodes)
+            return [NO_READING] * len(episodes)
         seen = observe([pair for _, pair in pairs], self._action.preset)
         ends = np.cumsum([len(own) for own in readings])
-        for episode, own, end in zip(episodes, readings, ends, strict=True):
-            if own:
-                size = seen[end - len(own)].size
-                check_size(episode, size, self._scale.size or size)
         scores = np.array(self._action.scores(self.columns, seen, partial=self._partial))
-        return [
-            self._best(own, Scores(*scores[:, end - len(own) : end])) if own else None
-            for own, end in zip(readings, ends, strict=True)
-        ]
+        found: list[Recognition | str] = []
+        for own, end in zip(readings, ends, strict=True):
+            if not own:
+                found.append(NO_READING)
+                continue
+            size = seen[end - len(own)].size
+            reason = off_scale(size, self._scale.size or size)
+            found.append(reason or self._best(own, Scores(*scores[:, end - len(own) : end])))
+        return found
 
     def _readings(self, episode: Episode) -> list[tuple[Roles, Pair]]:
         self._scale.check_dimension(episode)

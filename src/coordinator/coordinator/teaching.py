@@ -5,10 +5,11 @@ import uuid
 from collections import deque
 from collections.abc import Callable
 from dataclasses import astuple
+from itertools import batched
 
 from action_hmm.presets import PRESETS
 from coordinator.casting import Guesses
-from coordinator.lessons import Lesson, Scale, batches, fingerprint, prepare, recast
+from coordinator.lessons import BATCH, Lesson, Scale, fingerprint, prepare, recast
 from coordinator.protocols import ActionSide, LanguageSide
 from coordinator.store import Entry, Statement, Store
 from coordinator.synonyms import Decision, Outcome, Synonyms
@@ -115,7 +116,7 @@ class Coordinator:
             while statements and statements[0][0] < before:
                 self._hear(store, statements.popleft()[1])
 
-        for batch in batches(entries):
+        for batch in batched(entries, BATCH):
             lessons = prepare([store.episode(e.number) for e in batch], PRESETS[self.preset])
             for entry, lesson in zip(batch, lessons, strict=True):
                 catch_up(before=entry.number)
@@ -166,7 +167,7 @@ class Coordinator:
                 parted += entries[old]
             elif entries[old]:
                 self.synonyms.add(new)
-        for batch in batches(sorted(parted)):
+        for batch in batched(sorted(parted), BATCH):
             episodes = [store.episode(e.number) for e in batch]
             for entry, lesson in zip(batch, prepare(episodes, PRESETS[self.preset]), strict=True):
                 lesson = recast(

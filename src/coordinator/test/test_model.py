@@ -2,11 +2,12 @@ import sqlite3
 from contextlib import closing
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 from coordinator.model import Model
 from grounding_base.errors import LessonError, ModelError
-from qtc_perception.tracks import Track
+from qtc_perception.tracks import Episode, Track
 from sim_tutor.game import play
 from sim_tutor.wording import PATTERNS, action_of, right_sentences
 
@@ -224,6 +225,27 @@ def test_a_bad_lesson_changes_nothing(model, episode, cause):
     assert model.path.read_bytes() == before
     assert [d.sentence for d in model.describe(FRESH)] == [d.sentence for d in answers]
     assert model.inventory().lessons == len(LESSONS)
+
+
+@pytest.mark.parametrize(("factor", "reason"), [(0.004, "too small"), (1000, "too large")])
+def test_one_episode_off_the_scale_gets_its_own_line(model, factor, reason):
+    odd, usual = model.describe([moved(BAD, lambda p: p * factor), BAD])
+    assert (odd.sentence, odd.ranking) == (None, [])
+    assert reason in odd.reason
+    assert usual == model.describe([BAD])[0]
+
+
+def test_a_lone_object_that_moves_2_mm_is_answered(tmp_path):
+    def slide(metres, sentence=None):
+        times = np.linspace(0, 2, 60)
+        return Episode("", {"cup": Track(times, np.outer(times / 2, [metres, 0]))}, sentence)
+
+    model = Model(tmp_path / "alone.model")
+    model.teach([slide(0.3, "the cup slides"), slide(0.25, "the cup slides")])
+    tiny, usual = model.describe([slide(0.002), slide(0.28)])
+    assert "too small" in tiny.reason
+    assert usual.sentence == "the cup slides"
+    assert model.describe([slide(0.002)]) == [tiny]
 
 
 def test_describing_refuses_another_unit_and_answers_stillness(model):

@@ -153,7 +153,7 @@ def test_an_answer_does_not_wait_for_a_long_lesson(tmp_path):
     def ask_meanwhile(done, total):
         if done == total:
             with pytest.raises(sqlite3.OperationalError, match="locked"):
-                sqlite3.connect(path, 0).execute("BEGIN IMMEDIATE")
+                sqlite3.connect(path, timeout=0).execute("BEGIN IMMEDIATE")
             asking = threading.Thread(
                 target=lambda: answers.extend(Model(path).describe(lessons[:1]))
             )
