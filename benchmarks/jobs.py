@@ -5,12 +5,9 @@ A cluster's workers must be started in this folder, so that they can import the 
 
 import os
 from collections.abc import Callable, Iterable, Iterator
-from typing import TypeVar
 
 from grounding.evaluation.running import in_parallel
 
-Result = TypeVar("Result")
 
-
-def side_by_side(jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
+def side_by_side[Result](jobs: Iterable[Callable[[], Result]]) -> Iterator[Result]:
     return in_parallel(jobs, int(os.environ.get("JOBS", -1)), os.environ.get("CLUSTER"))

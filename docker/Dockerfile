@@ -1,4 +1,6 @@
-FROM ros:jazzy
+# Or kilted, or jazzy.
+ARG DISTRO=lyrical
+FROM ros:${DISTRO}
 
 SHELL ["/bin/bash", "-o", "pipefail", "-c"]
 WORKDIR /opt/grounding
@@ -8,14 +10,14 @@ COPY . src/grounding
 # hadolint ignore=DL3008
 RUN apt-get update \
     && apt-get install --yes --no-install-recommends python3-venv python3-dev libportaudio2 \
-    && rosdep update --rosdistro jazzy \
-    && rosdep install --from-paths src --ignore-src --rosdistro jazzy --default-yes \
+    && rosdep update --rosdistro "$ROS_DISTRO" \
+    && rosdep install --from-paths src --ignore-src --rosdistro "$ROS_DISTRO" --default-yes \
     && rm -rf /var/lib/apt/lists/*
 
 # hadolint ignore=DL3013,SC1091
-RUN source /opt/ros/jazzy/setup.bash \
+RUN source "/opt/ros/$ROS_DISTRO/setup.bash" \
     && python3 -m venv --system-site-packages .venv \
-    && .venv/bin/pip install --no-cache-dir 'numpy<2' './src/grounding[all]' \
+    && .venv/bin/pip install --no-cache-dir './src/grounding[all,ros]' \
     && .venv/bin/python -m colcon build --cmake-args -DBUILD_TESTING=OFF
 
 # Any user may run this image, so whatever is written goes to the volumes.

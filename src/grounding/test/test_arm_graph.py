@@ -229,9 +229,8 @@ def test_the_guard_shares_no_lock_and_still_talks_with_nodes_that_use_shared_mem
         node.create_timer(0.1, lambda: words.publish(String(data="stop")))
         node.create_subscription(String, "guard/halt", lambda m: print(m.data, flush=True), 1)
         rclpy.spin(node)"""
-    plain = graph.command(
-        "plain", "env", "-u", "FASTRTPS_DEFAULT_PROFILES_FILE", sys.executable, "-c", code
-    )
+    unset = [f"--unset={name}_DEFAULT_PROFILES_FILE" for name in ("FASTDDS", "FASTRTPS")]
+    plain = graph.command("plain", "env", *unset, sys.executable, "-c", code)
     graph.until(lambda: "I was told to stop" in graph.log("plain"))
     assert shares_a_port(plain)
     plain.kill()

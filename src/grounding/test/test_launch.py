@@ -1,4 +1,3 @@
-import shutil
 import sys
 from pathlib import Path
 from xml.etree import ElementTree
@@ -13,7 +12,7 @@ from rcl_interfaces.srv import DescribeParameters, ListParameters
 
 LAUNCH = Path(get_package_share_directory("grounding"), "launch")
 FILES = sorted(file.name for file in LAUNCH.glob("*.launch.xml"))
-needs_ros2 = pytest.mark.skipif(not shutil.which("ros2"), reason="ros2 is not on the PATH")
+needs_ros2 = pytest.mark.ros2_command
 
 
 def nodes(file):

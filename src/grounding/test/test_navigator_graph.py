@@ -1,6 +1,5 @@
 import json
 import math
-import shutil
 import subprocess
 import sys
 
@@ -76,7 +75,7 @@ def test_words_keys_stale_poses_and_shutdown_all_stop_the_base(graph):
     assert "shutting down" in stopped_by(navigator.terminate)
 
 
-@pytest.mark.skipif(not shutil.which("ros2"), reason="ros2 is not on the PATH")
+@pytest.mark.ros2_command
 def test_the_launch_file_drives_its_simulation_and_no_real_base(graph):
     line = "ros2", "launch", "grounding", "navigate.launch.xml", "speed:=0.8", "turn_rate:=4.8"
     graph.command("launch", *line, "stale:=5")

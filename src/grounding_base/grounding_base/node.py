@@ -5,8 +5,9 @@ import os
 import signal
 import sys
 from collections.abc import Callable
+from importlib.metadata import version
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import Any
 
 import rclpy
 from diagnostic_msgs.msg import DiagnosticArray, DiagnosticStatus, KeyValue
@@ -19,8 +20,6 @@ from rclpy.signals import SignalHandlerOptions
 from grounding_base.errors import GroundingError
 from grounding_base.stop_word import StopWord
 
-Value = TypeVar("Value", bool, int, float, str)
-
 # Seconds that a node which is told to stop may go on starting, and may take to leave the graph.
 GRACE, LEAVING = 3, 10
 # Hears best-effort and reliable publishers alike.
@@ -29,6 +28,8 @@ LATCHED = QoSProfile(depth=100, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 CURRENT = QoSProfile(depth=1, durability=DurabilityPolicy.TRANSIENT_LOCAL)
 
 DDS_PROFILE = Path(__file__).with_name("fastdds.xml")
+# Jazzy knows only the second name, and later distributions warn of it.
+PROFILE_VARIABLES = "FASTDDS_DEFAULT_PROFILES_FILE", "FASTRTPS_DEFAULT_PROFILES_FILE"
 
 
 class Shell(Node):  # type: ignore[misc]
@@ -36,7 +37,7 @@ class Shell(Node):  # type: ignore[misc]
 
     finished = False
 
-    def setting(self, name: str, default: Value, description: str) -> Value:
+    def setting[T: (bool, int, float, str)](self, name: str, default: T, description: str) -> T:
         """Declare a parameter that is read once, at the start."""
         # Launch files cannot tell 2 from 2.0, or the id "7" from a number.
         about = ParameterDescriptor(description=description, read_only=True, dynamic_typing=True)
@@ -91,7 +92,9 @@ class Shell(Node):  # type: ignore[misc]
 def start_ros(arguments: list[str] | None = None) -> None:
     """Sourcing Jazzy sets the discovery range to SUBNET, so that is nobody's choice: use ours."""
     os.environ["ROS_AUTOMATIC_DISCOVERY_RANGE"] = os.environ.get("GROUNDING_DISCOVERY", "LOCALHOST")
-    os.environ.setdefault("FASTRTPS_DEFAULT_PROFILES_FILE", str(DDS_PROFILE))
+    if os.environ.keys().isdisjoint(PROFILE_VARIABLES):
+        jazzy = version("rclpy").startswith("7.")  # the wheels set no ROS_DISTRO
+        os.environ[PROFILE_VARIABLES[jazzy]] = str(DDS_PROFILE)
     rclpy.init(args=arguments, signal_handler_options=SignalHandlerOptions.NO)
 
 

@@ -5,13 +5,11 @@ import time
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from queue import SimpleQueue
-from typing import Any, TypeVar
+from typing import Any
 
 from rclpy.task import Future
 
 from grounding_base.node import Shell
-
-Result = TypeVar("Result")
 
 
 class Worker:
@@ -21,7 +19,7 @@ class Worker:
         self._finished: SimpleQueue[Any] = SimpleQueue()
         self._wake = node.create_guard_condition(self._hand_back)
 
-    async def __call__(self, job: Callable[[], Result]) -> Result:
+    async def __call__[Result](self, job: Callable[[], Result]) -> Result:
         """Await this in a callback of a reentrant group."""
         waiter, work = Future(executor=self._node.executor), self._thread.submit(job)
 

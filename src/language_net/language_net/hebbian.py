@@ -3,9 +3,6 @@
 import math
 from collections import defaultdict
 from collections.abc import Hashable
-from typing import Generic, TypeVar
-
-Form = TypeVar("Form", bound=Hashable)
 
 RATE = 0.3  # η
 # A form is learned once the entropy of its meanings is below this share of the most (θ).
@@ -13,7 +10,7 @@ ENTROPY_THRESHOLD = 0.9
 FAST_MAPPING = 0.5
 
 
-class Associations(Generic[Form]):
+class Associations[Form: Hashable]:
     """Only a form and a meaning that have occurred together are linked."""
 
     def __init__(self) -> None:

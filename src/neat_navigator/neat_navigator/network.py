@@ -6,7 +6,7 @@ The loops over cases hold only arithmetic, so they compile to vector instruction
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import cache
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import numba
 import numpy as np
@@ -16,7 +16,6 @@ from neat_navigator.genome import Genome
 from qtc_perception.tracks import Ints
 
 Singles = NDArray[np.float32]
-Function = TypeVar("Function", bound=Callable[..., object])
 single = np.float32
 
 ADD, MULTIPLY, SIGMOID, LINEAR, PRODUCT = range(5)
@@ -24,13 +23,13 @@ FIRE = {"sigmoid": SIGMOID, "linear": LINEAR, "product": PRODUCT}
 SLOPE = 4.9  # of NEAT's sigmoid
 
 
-def kernel(function: Function, **options: Any) -> Function:
+def kernel[Function: Callable[..., object]](function: Function, **options: Any) -> Function:
     """Compiled like every hot loop, but free of the interpreter's lock, so threads can share it."""
     compiler = numba.njit(cache=True, nogil=True, error_model="numpy", forceinline=True, **options)
     return cast(Function, compiler(function))
 
 
-def inner(function: Function) -> Function:
+def inner[Function: Callable[..., object]](function: Function) -> Function:
     """A kernel that allocates nothing, and so is spared counting references at every step."""
     return kernel(function, _nrt=False)
 

@@ -23,14 +23,13 @@ class VoiceDetector:
             from silero_vad import load_silero_vad
 
             torch.set_num_threads(threads)
-        self._model = load_silero_vad()
+            self._model = load_silero_vad(onnx=True)  # the default needs torch.jit, which is gone
 
     def __call__(self, frame: Samples) -> bool:
         """Is the stream's next (FRAME,) frame voiced?"""
         import torch
 
-        with torch.no_grad():
-            return float(self._model(torch.from_numpy(frame), RATE)) > 0.5
+        return float(self._model(torch.from_numpy(frame), RATE)) > 0.5
 
     def hears_speech(self, samples: Samples) -> bool:
         """Does anyone speak in this whole (n,) recording?"""

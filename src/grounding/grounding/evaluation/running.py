@@ -2,7 +2,6 @@
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from typing import TypeVar
 
 from joblib import Parallel, delayed, parallel_config
 
@@ -11,8 +10,6 @@ from grounding.evaluation.experiments import Job
 from grounding.evaluation.results import Result, summarise
 from grounding_base.errors import GroundingError
 from grounding_base.extras import needing
-
-Outcome = TypeVar("Outcome")
 
 
 def run(jobs: Sequence[Job], workers: int, cluster: str | None, progress: Progress) -> list[Result]:
@@ -23,7 +20,7 @@ def run(jobs: Sequence[Job], workers: int, cluster: str | None, progress: Progre
     return summarise(tallies)
 
 
-def in_parallel(
+def in_parallel[Outcome](
     jobs: Iterable[Callable[[], Outcome]], workers: int, cluster: str | None
 ) -> Iterator[Outcome]:
     """In order. `workers` is -1 for all cores. `cluster` is the address of a Dask scheduler."""
