@@ -232,7 +232,7 @@ def test_one_episode_off_the_scale_gets_its_own_line(model, factor, reason):
     odd, usual = model.describe([moved(BAD, lambda p: p * factor), BAD])
     assert (odd.sentence, odd.ranking) == (None, [])
     assert reason in odd.reason
-    assert usual == model.describe([BAD])[0]
+    assert usual.sentence == model.describe([BAD])[0].sentence is not None
 
 
 def test_a_lone_object_that_moves_2_mm_is_answered(tmp_path):

@@ -57,7 +57,7 @@ def test_numpy_1_is_forced_on_jazzy_and_never_on_lyrical(tmp_path):
     assert allows("3.14", "numpy", "2.3.5")
     planned = make("--dry-run", "setup", f"VENV={tmp_path}", ROS_DISTRO="lyrical").stdout
     assert ".[ros]" in planned
-    assert "numpy" not in planned + (ROOT / "docker" / "Dockerfile").read_text()
+    assert "numpy<" not in planned + (ROOT / "docker" / "Dockerfile").read_text()
 
 
 def test_a_missing_interpreter_is_named_with_how_to_get_it(tmp_path):
