@@ -33,7 +33,7 @@ def series(episodes: Sequence[Episode]) -> Floats:
     for episode in episodes:
         times = np.linspace(episode.start, episode.end, 64)
         own, other = (
-            episode.tracks[name].at(times) @ [1, 1j, 0] for name in likely_roles(episode)[0]
+            episode.tracks[name].at(times) @ [1, 1j, 0] for name in likely_roles(episode)[0][:2]
         )
         turn = np.exp(-1j * np.angle(other[0] - own[0]))
         own, other = (own - other[0]) * turn, (other - other[0]) * turn

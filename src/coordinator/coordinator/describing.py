@@ -46,6 +46,7 @@ class Description:
     ranking: list[Guess]  # one for each verb, best first
     reason: str | None = None
     rest: list[list[float]] = field(default_factory=list)  # if partial: x, y, z still to come
+    second_landmark: str | None = None
 
     @classmethod
     def empty(cls, episode: Episode, reason: str) -> Self:
@@ -63,6 +64,7 @@ class Meaning:
     landmark: str | None
     unknown: list[str]
     reason: str | None = None  # why it is not understood
+    second_landmark: str | None = None
 
     def chance(self, seen: Description) -> float:
         """The probability that this is what happened."""
@@ -143,7 +145,7 @@ class Interpreter:
             said = self.language.speaker.say(pattern, roles)
             ranking.append(Guess(said, chances[i], columns[i][0]))
         if not found.familiar:
-            return Description(episode.name, None, *roles, *span, ranking, UNFAMILIAR)
+            return Description(episode.name, None, *roles[:2], *span, ranking, UNFAMILIAR)
         best, landmark = ranking[0], pair.landmark[0] if roles.landmark else None
         rest = rest_of(self.verb(best.action), pair.trajector, landmark).tolist() if partial else []
-        return Description(episode.name, best.sentence, *roles, *span, ranking, None, rest)
+        return Description(episode.name, best.sentence, *roles[:2], *span, ranking, None, rest)

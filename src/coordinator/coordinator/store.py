@@ -106,7 +106,7 @@ class Store:
         """Note which roles and phrase a lesson was learned with."""
         self._run(
             "UPDATE lessons SET trajector = ?, landmark = ?, phrase = ? WHERE number = ?",
-            (*lesson.roles, phrase, number),
+            (*lesson.roles[:2], phrase, number),
         )
 
     def rephrase(self, number: int, phrase: str | None) -> None:

@@ -128,7 +128,7 @@ class Coordinator:
 
     def _learn(self, store: Store, number: int, lesson: Lesson) -> None:
         lesson = recast(lesson, self._roles(number, lesson), PRESETS[self.preset])
-        phrase, moves, proposals = self._language.hear(lesson.sentence, *lesson.roles)
+        phrase, moves, proposals = self._language.hear(lesson.sentence, *lesson.roles[:2])
         self._regroup(store, moves)
         store.ground(number, lesson, phrase)
         self.scale.count(lesson)
@@ -173,7 +173,7 @@ class Coordinator:
                 lesson = recast(
                     lesson, Roles(entry.trajector, entry.landmark), PRESETS[self.preset]
                 )
-                phrase = self._language.place(lesson.sentence, *lesson.roles)
+                phrase = self._language.place(lesson.sentence, *lesson.roles[:2])
                 store.rephrase(entry.number, phrase)
                 self._show(phrase, lesson)
 

@@ -2,3 +2,4 @@
 string sentence
 string trajector
 string landmark
+string second_landmark

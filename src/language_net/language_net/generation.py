@@ -45,7 +45,7 @@ class Speaker:
         if self.fits(pattern, objects):
             return self._filled(pattern, {slot: objects[role] for slot, role in roles.items()})
         example = self._filled(pattern, {slot: min(pattern.fillers[slot]) for slot in roles})
-        trajector, landmark = (self.name(thing) if thing else "" for thing in objects)
+        trajector, landmark = (self.name(thing) if thing else "" for thing in objects[:2])
         return f'{trajector} "{example}" {landmark}'.strip()
 
     def places(self, pattern: Pattern) -> list[list[str]]:

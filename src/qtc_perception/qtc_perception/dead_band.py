@@ -7,6 +7,7 @@ leash tight. A rest therefore gives exactly equal positions, however long it las
 import numpy as np
 
 from qtc_perception.compiled import compiled
+from qtc_perception.rotations import angles_between
 from qtc_perception.tracks import Floats, Pair
 
 # The band in deviations of the jitter: wide enough that a rest of minutes stays inside it.
@@ -15,6 +16,8 @@ JITTER_BANDS = 5.0
 NARROWEST, WIDEST = 0.004, 0.05
 # A pair that moves within this share of its scene is at rest.
 LEAST_REACH = 0.02
+# A trajector that turns by less, in radians, is only handled.
+LEAST_TURN = 0.35
 # The median of |second difference| for white noise of deviation 1.
 MEDIAN_BEND = 0.6745 * 6**0.5
 
@@ -89,6 +92,17 @@ def extent(positions: Floats) -> float:
 
 
 def moves(pair: Pair) -> bool:
-    """Whether a steadied pair goes anywhere."""
+    """Whether a steadied pair goes anywhere, or its trajector turns."""
     reach = extent(pair.trajector) + extent(pair.landmark)
-    return reach > LEAST_REACH * scene_size(pair.trajector, pair.landmark)
+    return reach > LEAST_REACH * scene_size(pair.trajector, pair.landmark) or (
+        turned(pair.orientations[0]) > LEAST_TURN
+    )
+
+
+def turned(orientations: Floats | None) -> float:
+    """The radians that an object gets from how it began. A few flipped samples do not count."""
+    if orientations is None:
+        return 0.0
+    early = orientations[:5]
+    start = early[abs(early @ early.T).sum(axis=1).argmax()]
+    return float(np.quantile(angles_between(orientations, start), 0.9, method="higher"))

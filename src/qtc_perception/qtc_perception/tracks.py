@@ -1,6 +1,7 @@
 """Tracks and episodes. Times are seconds, lengths metres, and axes right-handed with z up."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import NamedTuple, Self
 
 import numpy as np
@@ -8,6 +9,9 @@ from numpy.typing import NDArray
 
 from grounding_base.errors import RecordingError
 from grounding_base.limits import MOST_OBJECTS
+from qtc_perception.bodies import Body
+from qtc_perception.glitches import glitches
+from qtc_perception.rotations import interpolated
 
 Floats = NDArray[np.float64]
 Ints = NDArray[np.int64]
@@ -41,7 +45,7 @@ class Track:
         if self.orientations is not None:
             object.__setattr__(self, "orientations", _unit(self.orientations, len(times)))
 
-    def __getitem__(self, samples: slice) -> Self:
+    def __getitem__(self, samples: slice | NDArray[np.bool_]) -> Self:
         turns = None if self.orientations is None else self.orientations[samples]
         return replace(
             self, times=self.times[samples], positions=self.positions[samples], orientations=turns
@@ -55,6 +59,22 @@ class Track:
                 values if times is self.times else np.interp(times, self.times, values)
             )
         return positions
+
+    def orientations_at(self, times: Floats) -> Floats | None:
+        """(len(times), 4), as `at` gives positions."""
+        if self.orientations is None or times is self.times:
+            return self.orientations
+        return interpolated(times, self.times, self.orientations)
+
+    @property
+    def trusted(self) -> Self:
+        """Without the samples at which the tracker jumped."""
+        return self._without_glitches or self
+
+    @cached_property
+    def _without_glitches(self) -> Self | None:
+        wrong = glitches(self.times, self.positions)
+        return self[~wrong] if wrong.any() else None
 
 
 def covered(points: Floats) -> Floats:
@@ -81,19 +101,31 @@ def _shapes(samples: int) -> tuple[tuple[int, int], ...]:
 
 
 class Roles(NamedTuple):
-    """The object that acts, and the one it acts on (None if it acts alone), as tracker ids."""
+    """Tracker ids, by index: the object that acts, and those that it acts on, if any."""
 
     trajector: str
-    landmark: str | None
+    landmark: str | None = None
+    second_landmark: str | None = None
+
+    @property
+    def landmarks(self) -> tuple[str, ...]:
+        return tuple(name for name in self[1:] if name is not None)
 
 
 class Pair(NamedTuple):
-    """Trajector and landmark positions, (n, 3) each, at common `times`, (n,)."""
+    """Trajector and landmark positions, (n, 3) each, at common `times`, (n,).
+
+    The rest is given where it is known: their `orientations`, (n, 4) each, their `bodies`, and
+    the positions of a `second` landmark.
+    """
 
     times: Floats
     trajector: Floats
     landmark: Floats
     dimension: int
+    orientations: tuple[Floats | None, Floats | None] = (None, None)
+    bodies: tuple[Body | None, Body | None] = (None, None)
+    second: Floats | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,7 +133,8 @@ class Episode:
     """One performance: a track for each object id and, if known, what was said and who did what.
 
     `source` is the file it came from. `flaw` says why the motion cannot be judged, if a reader
-    knows that part of it is missing.
+    knows that part of it is missing. `agents` are declared to be hands, which move the objects,
+    and `bystanders` to take no part. `called` holds ids with names that were given to them.
     """
 
     name: str
@@ -112,6 +145,11 @@ class Episode:
     landmark: str | None = None
     source: str = ""
     flaw: str | None = None
+    second_landmark: str | None = None
+    agents: tuple[str, ...] = ()
+    bystanders: tuple[str, ...] = ()
+    bodies: dict[str, Body] = field(default_factory=dict)
+    called: tuple[tuple[str, str], ...] = ()
 
     def __post_init__(self) -> None:
         if len({track.positions.shape[1] for track in self.tracks.values()}) != 1:
@@ -121,11 +159,19 @@ class Episode:
                 f"{self.place} has {len(self.tracks)} objects, and {MOST_OBJECTS} is the most; "
                 "leave out those that take no part"
             )
-        for marked in (self.trajector, self.landmark):
-            if marked is not None and marked not in self.tracks:
+        marks = [name for name in self.marks if name is not None]
+        for marked in marks:
+            if marked not in self.tracks:
                 raise RecordingError(f"{self.place}: {marked!r} has a role but no position")
-        if self.trajector is not None and self.trajector == self.landmark:
-            raise RecordingError(f"{self.place}: {self.trajector!r} has both roles; give it one")
+            if (*marks, *self.agents, *self.bystanders).count(marked) > 1:
+                raise RecordingError(f"{self.place}: {marked!r} has both roles; give it one")
+        if self.second_landmark is not None and self.landmark is None:
+            raise RecordingError(f"{self.place} has a second landmark but no first")
+
+    @property
+    def marks(self) -> tuple[str | None, str | None, str | None]:
+        """The declared `Roles`."""
+        return self.trajector, self.landmark, self.second_landmark
 
     @property
     def place(self) -> str:
@@ -153,14 +199,22 @@ class Episode:
         return replace(self, tracks=tracks)
 
     def pair(self, roles: Roles) -> Pair:
-        """The two tracks on one clock. An object that acts alone has its start as the landmark."""
-        trajector = self.tracks[roles.trajector]
-        if roles.landmark is None:
-            landmark = Track(trajector.times[:1], trajector.positions[:1])
-        else:
-            landmark = self.tracks[roles.landmark]
-        times = trajector.times
+        """The roles' tracks on one clock, without glitches. An object that acts alone has its
+        start as the landmark."""
+        trajector = self.tracks[roles.trajector].trusted
+        landmarks = [self.tracks[name].trusted for name in roles.landmarks]
+        landmark, *others = landmarks or [Track(trajector.times[:1], trajector.positions[:1])]
+        times = own = trajector.times
         if np.array_equal(times, landmark.times):
-            return Pair(times, trajector.at(times), landmark.at(landmark.times), self.dimension)
-        times = np.union1d(times, landmark.times)
-        return Pair(times, trajector.at(times), landmark.at(times), self.dimension)
+            own = landmark.times
+        elif landmarks:
+            times = own = np.union1d(times, landmark.times)
+        return Pair(
+            times,
+            trajector.at(times),
+            landmark.at(own),
+            self.dimension,
+            (trajector.orientations_at(times), landmark.orientations_at(own)),
+            (self.bodies.get(roles.trajector), self.bodies.get(roles.landmark or "")),
+            others[0].at(times) if others else None,
+        )

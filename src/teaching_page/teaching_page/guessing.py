@@ -34,7 +34,7 @@ def guess(model: Model, fewest: int, episode: Episode, partial: bool) -> Fields:
                 roles = Roles(said.trajector, said.landmark)
     except GroundingError as error:
         seen["reason"] = str(error).replace(episode.place, "this motion")
-    trajector, landmark = roles or likely_roles(episode)[0]
+    trajector, landmark, _ = roles or likely_roles(episode)[0]
     run = states(replace(episode, trajector=trajector, landmark=landmark))
     moving = (state for state in run if state.strip("0"))  # a hand rests between any two steps
     positions = episode.tracks[trajector].positions
