@@ -13,6 +13,8 @@ if TYPE_CHECKING:
     from coordinator.describing import Meaning as Meaning
     from coordinator.model import Model as Model
     from grounding_base.errors import GroundingError as GroundingError
+    from qtc_perception.bodies import Body as Body
+    from qtc_perception.bodies import Shape as Shape
     from qtc_perception.qtc import states as states
     from qtc_perception.tracks import Episode as Episode
     from qtc_perception.tracks import Track as Track
@@ -22,11 +24,13 @@ if TYPE_CHECKING:
 
 # Imported on first use, so that `grounding --help` loads neither Numba nor Polars.
 _HOMES = {
+    "Body": "qtc_perception.bodies",
     "Description": "coordinator.describing",
     "Episode": "qtc_perception.tracks",
     "GroundingError": "grounding_base.errors",
     "Meaning": "coordinator.describing",
     "Model": "coordinator.model",
+    "Shape": "qtc_perception.bodies",
     "Track": "qtc_perception.tracks",
     "play": "sim_tutor.game",
     "read": "track_recording.recordings",

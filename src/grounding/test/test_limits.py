@@ -59,7 +59,7 @@ def test_a_recording_past_a_limit_is_refused(tmp_path, model, write, cause):
 
 
 def test_an_endless_sentence_is_answered(tmp_path, model):
-    assert "over 40 words" in capped(tmp_path, "understand", "the red circle " * 8000).stdout
+    assert "over 200 words" in capped(tmp_path, "understand", "the red circle " * 8000).stdout
 
 
 def test_a_full_disk_loses_nothing(tmp_path, model):

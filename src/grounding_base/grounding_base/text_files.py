@@ -1,5 +1,7 @@
 """Text files as people save them."""
 
+import gzip
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -12,20 +14,39 @@ from grounding_base.limits import LARGEST_TEXT_FILE
 ENCODINGS = ["utf_8", "utf_16", "cp1252"]
 
 
+def is_gzipped(path: Path) -> bool:
+    return path.suffix.lower() == ".gz"
+
+
 def read_text(path: Path) -> str:
     """The text of a UTF-8, UTF-16 or Windows-1252 file, with every line ending as a line feed."""
     try:
-        if path.stat().st_size > LARGEST_TEXT_FILE:
+        if _size(path) > LARGEST_TEXT_FILE:
             raise RecordingError(
-                f"{path} is over {LARGEST_TEXT_FILE >> 30} GiB; split it by episode"
+                f"{path} is over {LARGEST_TEXT_FILE >> 30} GiB{' unpacked' * is_gzipped(path)}; "
+                "split it by episode"
             )
-        matches = charset_normalizer.from_path(path, cp_isolation=ENCODINGS, threshold=1.0)
+        data = gzip.decompress(path.read_bytes()) if is_gzipped(path) else path.read_bytes()
+    except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+        raise RecordingError(
+            f"cannot unpack {path}: {error}; copy it again or, if it is plain text, drop the .gz"
+        ) from error
     except OSError as error:
         raise RecordingError(f"cannot read {path}: {error.strerror}; check the path") from error
+    matches = charset_normalizer.from_bytes(data, cp_isolation=ENCODINGS, threshold=1.0)
     match = min(matches, key=lambda match: ENCODINGS.index(match.encoding), default=None)
     if match is None:
         raise RecordingError(f"{path} is not text; save it as text in UTF-8")
     return str(match).replace("\r\n", "\n").replace("\r", "\n")
+
+
+def _size(path: Path) -> int:
+    """In bytes. A gzip file is measured by unpacking it up to the limit and keeping nothing."""
+    size = path.stat().st_size
+    if not is_gzipped(path) or size > LARGEST_TEXT_FILE:
+        return size
+    with gzip.open(path) as stream:
+        return stream.seek(LARGEST_TEXT_FILE + 1)
 
 
 def read_settings(path: Path) -> dict[Any, Any]:

@@ -6,26 +6,17 @@ import polars as pl
 
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode, Track
+from track_recording.csv_declarations import BODY, declarations
 from track_recording.csv_table import numbers, read_table, refuse, seconds
 from track_recording.track_table import QUATERNION, tracks_of
 
 COLUMNS = (
-    "episode",
-    "performer",
-    "sentence",
-    "time",
-    "object",
-    "role",
-    "x",
-    "y",
-    "z",
-    "qx",
-    "qy",
-    "qz",
-    "qw",
+    *("episode", "performer", "sentence", "time", "object", "role"),
+    *("x", "y", "z", "qx", "qy", "qz", "qw"),
+    *BODY,
+    "called",  # not "name", which trackers' exports use for other things
 )
 REQUIRED = ("episode", "time", "object", "x", "y")
-ROLES = ("trajector", "landmark")
 # How far from 1 the length of a quaternion gets when it is rounded to one decimal.
 ROUNDED_NORM = 0.1
 SAMPLE = ["episode", "object", "time"]
@@ -33,26 +24,21 @@ SAMPLE = ["episode", "object", "time"]
 
 def read_csv(path: Path) -> list[Episode]:
     """The file's episodes, in the order that they first appear."""
-    table = read_table(path, COLUMNS, REQUIRED).with_columns(pl.col("role").str.to_lowercase())
+    table = read_table(path, COLUMNS, REQUIRED)
     for column in ("episode", "object", "time"):
         refuse(path, table, pl.col(column).is_null(), f"has no {column}; fill the cell in")
-    refuse(
-        path,
-        table,
-        ~pl.col("role").is_in([*ROLES, "bystander"]),
-        "has the role {role!r}; use trajector or landmark, or leave it empty",
-    )
     axes = ["x", "y"] + ["z"] * (table["z"].null_count() < len(table))
     table = table.with_columns(
         seconds(path, table, "time"), *(numbers(path, table, a) for a in axes)
     )
     turns = _quaternions(path, table)
-    labelled, table = _labels(path, table), table.select("line", *SAMPLE, *axes, *turns)
+    declared = declarations(path, table, len(axes))
+    table = table.select("line", *SAMPLE, *axes, *turns)
     tracks, episodes = _tracks(path, table, axes), []
-    for name, labels in labelled.items():
+    for name, fields in declared.items():
         if name not in tracks:
             raise RecordingError(f"{path}, episode {name}: no row has all of {', '.join(axes)}")
-        episodes.append(Episode(name, tracks[name], source=str(path), **labels))
+        episodes.append(Episode(name, tracks[name], source=str(path), **fields))
     return episodes
 
 
@@ -72,25 +58,6 @@ def _quaternions(path: Path, table: pl.DataFrame) -> list[pl.Series]:
         "has a quaternion of length {norm:.3g}; qx, qy, qz and qw must be a unit quaternion",
     )
     return table.select(pl.when(norm > 0).then(pl.col(QUATERNION))).get_columns()
-
-
-def _labels(path: Path, table: pl.DataFrame) -> dict[str, dict[str, str]]:
-    """Each episode's sentence, performer and roles, which may stand in any of its rows."""
-    labels: dict[str, dict[str, str]] = {
-        e: {} for e in table["episode"].unique(maintain_order=True)
-    }
-    cells = {column: pl.col(column) for column in ("sentence", "performer")}
-    cells |= {role: pl.when(pl.col("role") == role).then("object") for role in ROLES}
-    for label, cell in cells.items():
-        given = table.select("line", "episode", value=cell).drop_nulls()
-        distinct = given.unique(["episode", "value"], keep="first", maintain_order=True)
-        for line, episode, value in distinct.iter_rows():
-            if (first := labels[episode].setdefault(label, value)) != value:
-                raise RecordingError(
-                    f"{path}, line {line}: episode {episode} has a second {label}, {value!r}, "
-                    f"after {first!r}; keep one, or give each take its own episode name"
-                )
-    return labels
 
 
 def _tracks(path: Path, table: pl.DataFrame, axes: list[str]) -> dict[str, dict[str, Track]]:

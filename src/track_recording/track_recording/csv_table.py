@@ -13,7 +13,7 @@ from grounding_base.text_files import read_text
 
 # Text that a spreadsheet would run as a formula, behind any apostrophes that protect it.
 FORMULA = r"('*[=+\-@\t\r])"
-TEXT = ("episode", "performer", "sentence", "object")
+TEXT = ("episode", "performer", "sentence", "object", "labels", "called")
 HIDDEN = ["nan", "-nan", "na", "n/a", "#n/a", "null", "none"]
 LINES_ABOVE_HEADER = 50
 # Seconds since 1970 stay below this for 3,000 years, so a larger stamp is in a finer unit.

@@ -9,13 +9,15 @@ from pathlib import Path
 
 from grounding_base.errors import RecordingError
 from grounding_base.files import check_output, replacing
+from grounding_base.text_files import is_gzipped
 from qtc_perception.tracks import Episode
 from track_recording.csv_reader import read_csv
 from track_recording.csv_writer import write_csv
 from track_recording.thesis_xml import read_xml, write_xml
 
 READERS = {".csv": read_csv, ".tsv": read_csv, ".xml": read_xml}
-WRITERS = {".csv": write_csv, ".xml": write_xml}
+READERS |= {".csv.gz": read_csv, ".tsv.gz": read_csv}
+WRITERS = {".csv": write_csv, ".csv.gz": write_csv, ".xml": write_xml}
 BAGS = (".mcap", ".db3", ".bag", ".active")
 SIDE_TABLE = ".sentences.csv"
 METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
@@ -42,7 +44,7 @@ def read(
             if _is_bag(path):
                 episodes += _read_bag(path, tracker, sentences)
             else:
-                episodes += READERS.get(path.suffix.lower(), read_csv)(path)
+                episodes += READERS.get(ending(path), read_csv)(path)
         except OSError as error:
             failed = error.filename or path
             raise RecordingError(
@@ -60,7 +62,7 @@ def write(episodes: Iterable[Episode], path: str | Path) -> None:
     if not episodes:
         raise RecordingError(f"cannot write {path}: there are no episodes")
     check_target(path)
-    if writer := WRITERS.get(path.suffix.lower()):
+    if writer := WRITERS.get(ending(path)):
         with replacing(path) as draft:
             writer(_named_apart(episodes), draft)
     else:
@@ -72,12 +74,17 @@ def write(episodes: Iterable[Episode], path: str | Path) -> None:
 
 def check_target(path: Path, inputs: Iterable[str | Path] = ()) -> None:
     """Whether `write` could write here, and would leave these files alone."""
-    if path.suffix.lower() in WRITERS:
+    if ending(path) in WRITERS:
         check_output(path, inputs=inputs)
     elif path.suffix:
         raise RecordingError(
             f"cannot write {path}: use {', '.join(WRITERS)}, or no ending for bags"
         )
+
+
+def ending(path: Path) -> str:
+    """The end of a file's name that tells its format, such as .xml or .csv.gz."""
+    return "".join(path.suffixes[-2:] if is_gzipped(path) else path.suffix).lower()
 
 
 def _read_bag(bag: Path, tracker: str | Path | None, sentences: str | Path | None) -> list[Episode]:
@@ -87,7 +94,8 @@ def _read_bag(bag: Path, tracker: str | Path | None, sentences: str | Path | Non
 
     whole = bag.resolve()
     beside = whole.with_name((whole.name if bag.is_dir() else whole.stem) + SIDE_TABLE)
-    table = Path(sentences) if sentences else beside if beside.exists() else None
+    found = filter(Path.exists, (beside, Path(f"{beside}.gz")))
+    table = Path(sentences) if sentences else next(found, None)
     return read_bag(bag, TrackerConfig.load(tracker), table)
 
 
@@ -110,9 +118,9 @@ def _recordings(path: Path) -> list[Path]:
 
 def _within(folder: Path) -> Iterator[Path]:
     for path in sorted(folder.iterdir()):
-        if path.name.startswith(".") or path.name.endswith(SIDE_TABLE):
+        if path.name.startswith(".") or path.name.removesuffix(".gz").endswith(SIDE_TABLE):
             continue
-        if _is_bag(path) or (path.is_file() and path.suffix.lower() in READERS):
+        if _is_bag(path) or (path.is_file() and ending(path) in READERS):
             yield path
         elif path.is_dir() and not path.is_symlink():
             yield from _within(path)
@@ -132,7 +140,8 @@ def _scaled(episode: Episode, metres: float) -> Episode:
     tracks = {
         name: replace(t, positions=t.positions * metres) for name, t in episode.tracks.items()
     }
-    return replace(episode, tracks=tracks)
+    bodies = {name: body.scaled(metres) for name, body in episode.bodies.items()}
+    return replace(episode, tracks=tracks, bodies=bodies)
 
 
 def _named_apart(episodes: Sequence[Episode]) -> list[Episode]:
