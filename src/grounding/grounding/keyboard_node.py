@@ -14,8 +14,8 @@ from grounding_base.errors import GroundingError
 from grounding_base.node import Shell
 from grounding_base.text import plain
 
-# Seconds to wait for the graph.
-PATIENCE = 10.0
+# Seconds to wait for the graph, and for nodes that are starting. Their first start compiles.
+PATIENCE, STARTING = 10.0, 180.0
 
 
 class KeyboardNode(Shell):
@@ -24,7 +24,7 @@ class KeyboardNode(Shell):
         self._mode = mode
         self._lines: SimpleQueue[str] = SimpleQueue()
         self._call: Any = None
-        self._reachable = time.monotonic()
+        self._began = self._reachable = time.monotonic()
         self._quiet_until = 0.0
         self._keys = {key: self.create_client(Trigger, name) for key, name in mode.keys.items()}
         self._listen = self.create_client(SetBool, "speech/listen")
@@ -53,6 +53,10 @@ class KeyboardNode(Shell):
         if not (ready and self._sentence.get_subscription_count()) or (
             self._call and not self._call.done()
         ):
+            servers = {service.split("/")[0] for service in self._mode.keys.values()}
+            starting = not ready and servers <= set(self.get_node_names())
+            if starting and now - self._began < STARTING:
+                self._reachable = now
             if now - self._reachable > PATIENCE:
                 raise GroundingError(
                     f"the graph does not answer; run `ros2 launch grounding {self._mode.launch}` "
