@@ -115,12 +115,25 @@ class RemoteLanguage(_Remote):
     def load(self, stored: str) -> None:
         self._begin(language=stored)
 
-    def hear(self, sentence: str, trajector: str, landmark: str | None) -> Heard:
-        heard, proposals = self._teach("hear", utterance=_said(sentence, trajector, landmark))
+    def hear(
+        self,
+        sentence: str,
+        trajector: str,
+        landmark: str | None = None,
+        second_landmark: str | None = None,
+    ) -> Heard:
+        said = _said(sentence, trajector, landmark, second_landmark)
+        heard, proposals = self._teach("hear", utterance=said)
         return Heard(heard.phrase, conversions.moves_from(heard.moves), list(proposals))
 
-    def place(self, sentence: str, trajector: str, landmark: str | None) -> str:
-        said = _said(sentence, trajector, landmark)
+    def place(
+        self,
+        sentence: str,
+        trajector: str,
+        landmark: str | None = None,
+        second_landmark: str | None = None,
+    ) -> str:
+        said = _said(sentence, trajector, landmark, second_landmark)
         return str(self._call("hear", purpose=self._FOR.PLACE, utterance=said).phrase)
 
     def name(self, thing: str, words: str) -> Moves:
@@ -129,7 +142,7 @@ class RemoteLanguage(_Remote):
 
     def clues(self, sentence: str) -> Clues:
         found = self._call("hear", purpose=self._FOR.PARSE, utterance=_said(sentence))
-        roles = found.trajector or None, found.landmark or None
+        roles = found.trajector or None, found.landmark or None, found.second_landmark or None
         return Clues(*roles, found.alone, frozenset(found.named), frozenset(found.nameable))
 
     def analogues(self, phrase: str, other: str) -> list[tuple[str, str]]:
@@ -140,5 +153,12 @@ class RemoteLanguage(_Remote):
         return str(self._call("save").language)
 
 
-def _said(sentence: str, trajector: str = "", landmark: str | None = None) -> msg.Utterance:
-    return msg.Utterance(sentence=sentence, trajector=trajector, landmark=landmark or "")
+def _said(
+    sentence: str, trajector: str = "", landmark: str | None = None, second: str | None = None
+) -> msg.Utterance:
+    return msg.Utterance(
+        sentence=sentence,
+        trajector=trajector,
+        landmark=landmark or "",
+        second_landmark=second or "",
+    )

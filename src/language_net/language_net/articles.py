@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
+from itertools import combinations
 
 from grounding_base.text import Words
 from language_net.inflection import stem
@@ -24,8 +25,8 @@ def find_articles(utterances: Sequence[Utterance], found: Sequence[Spans]) -> se
                 if rest:
                     rests[words[span[0]]].add(rest)
                     owners[rest].add(thing)
-        if len(leads) == 2:  # as "the … the" and "der … den"
-            alike = [(a, b) for a in leads[0] for b in leads[1] if a == b or stem(a, b) > 1]
+        for first, second in combinations(leads, 2):  # as "the … the" and "der … den"
+            alike = [(a, b) for a in first for b in second if a == b or stem(a, b) > 1]
             articles.update(*alike[:1])
     for before, own in frames.items():
         # It begins other names, or it stands before every name and is not the verb itself.
@@ -35,11 +36,11 @@ def find_articles(utterances: Sequence[Utterance], found: Sequence[Spans]) -> se
 
 
 def find_nouns(utterances: Sequence[Utterance], found: Sequence[Spans]) -> set[str]:
-    """Words that follow both names of a sentence, as "block" does where every object is one."""
+    """Words that follow every name of a sentence, as "block" does where every object is one."""
     nouns = set()
-    for (words, _), (first, second) in zip(utterances, found, strict=True):
-        if first and second:
-            ends = [set(words[end - 1 : end + 1]) for _, end in (first, second)]
-            after = {word for _, end in (first, second) for word in words[end : end + 1]}
-            nouns |= ends[0] & ends[1] & after
+    for (words, _), spans in zip(utterances, found, strict=True):
+        ends = [span[1] for span in spans if span]
+        if len(ends) > 1:
+            after = {word for end in ends for word in words[end : end + 1]}
+            nouns |= after.intersection(*(words[end - 1 : end + 1] for end in ends))
     return nouns

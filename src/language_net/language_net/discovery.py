@@ -9,11 +9,11 @@ that an early mistake does not last.
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import accumulate, product
+from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from grounding_base.text import Words
-from language_net.words import Span, Spans, Utterance, frame, stretches
+from language_net.words import ROLES, Span, Spans, Utterance, frame, role_order, stretches
 
 # A name may occur without its object this often, since teachers slip.
 STRAYS = 0.2
@@ -29,23 +29,26 @@ BREVITY, ORDER = 0.01, 0.5
 class Candidate(NamedTuple):
     span: Span | None
     score: float
-    sure: bool  # given, or heard in both roles, so its ends are known
+    sure: bool  # given, or heard in two roles, so its ends are known
     recall: float  # the share of its object's sentences in this role that hold it; 0 for a guess
 
 
 UNNAMED = Candidate(None, 0.0, True, 1.0)
 
 
+Key = tuple[Words, tuple[int, ...]]  # a frame, and the role of each slot
+
+
 class Reading(NamedTuple):
-    names: tuple[Candidate, Candidate]
-    key: tuple[Words, bool]  # the frame, and whether the landmark comes first
+    names: tuple[Candidate, ...]  # by role
+    key: Key
 
 
 def discover(utterances: Sequence[Utterance], given: Mapping[str, set[Words]]) -> list[Spans]:
     """Where each utterance names its objects, as far as the evidence goes."""
     evidence = _Evidence(utterances, given)
     readings = [list(_readings(utterance, evidence)) for utterance in utterances]
-    holders: dict[tuple[Words, bool], set[int]] = defaultdict(set)
+    holders: dict[Key, set[int]] = defaultdict(set)
     for number, options in enumerate(readings):
         for reading in options:
             holders[reading.key].add(number)
@@ -58,8 +61,9 @@ def discover(utterances: Sequence[Utterance], given: Mapping[str, set[Words]]) -
                 utterances[other].objects[role] == utterance.objects[role] for other in sharing
             ):
                 return -math.inf
-        slots = sum(name.span is not None for name in reading.names)
-        total = sum(name.score for name in reading.names) + SLOT * slots - ORDER * reading.key[1]
+        order = reading.key[1]
+        slots, inversions = len(order), sum(a > b for a, b in combinations(order, 2))
+        total = sum(name.score for name in reading.names) + SLOT * slots - ORDER * inversions
         if len(sharing) > 1:
             total += WORD * (len(reading.key[0]) - slots) + math.log(len(sharing))
         return total
@@ -85,14 +89,15 @@ class _Leanings:
     def __init__(self, utterances: Sequence[Utterance], found: Sequence[Spans]) -> None:
         named: Counter[str] = Counter()
         heard: Counter[str] = Counter()
-        self._own: set[tuple[str | None, int, str]] = set()
+        self._roles: dict[tuple[str | None, str], set[int]] = defaultdict(set)
         for (words, objects), spans in zip(utterances, found, strict=False):
             if all(thing is None or span for thing, span in zip(objects, spans, strict=True)):
                 heard.update(words)
                 for role, span in enumerate(spans):
                     name = words[slice(*span)] if span else ()
                     named.update(name)
-                    self._own.update((objects[role], role, word) for word in name)
+                    for word in name:
+                        self._roles[objects[role], word].add(role)
         self._odds = {w: math.log((named[w] + 1) / (heard[w] - named[w] + 1)) for w in heard}
 
     def best(self, utterance: Utterance, scored: list[tuple[float, Reading]]) -> Spans:
@@ -107,35 +112,51 @@ class _Leanings:
                 score += sums[name.span[1]] - sums[name.span[0]] if name.span else 0
             return score
 
-        trajector, landmark = max(scored, key=total)[1].names
-        return trajector.span, landmark.span
+        return tuple(name.span for name in max(scored, key=total)[1].names)
 
     def _leaning(self, thing: str | None, role: int, word: str) -> float:
-        """A word that names this object in the other role is likely to do so in this one."""
-        return LEANING * (self._odds.get(word, 0.0) + ((thing, 1 - role, word) in self._own))
+        """A word that names this object in another role is likely to do so in this one."""
+        elsewhere = any(other != role for other in self._roles.get((thing, word), ()))
+        return LEANING * (self._odds.get(word, 0.0) + elsewhere)
 
 
 def _readings(utterance: Utterance, evidence: "_Evidence") -> Iterator[Reading]:
-    options = [evidence.candidates(utterance, role) for role in (0, 1)]
-    for first, second in product(*options):
-        if not (first.recall and second.recall) and not _parallel(
-            utterance, first.span, second.span
-        ):
+    choices: list[tuple[Candidate, ...]] = [()]
+    for role, thing in enumerate(utterance.objects):
+        if thing is None:
+            choices = [(*names, UNNAMED) for names in choices]
             continue
-        if slotted := frame(utterance.words, (first.span, second.span)):
-            reverse = second.span is not None and (first.span is None or second.span < first.span)
-            yield Reading((first, second), (slotted, reverse))
+        candidates = evidence.candidates(utterance, role)
+        choices = [
+            (*names, name)
+            for names in choices
+            for name in candidates
+            if all(_compatible(utterance.words, name, other) for other in names)
+        ]
+    alone = sum(thing is not None for thing in utterance.objects) == 1
+    for names in choices:
+        spans = tuple(name.span for name in names)
+        guessed = names[0].span if alone and not names[0].recall else None
+        if guessed and 2 * (guessed[1] - guessed[0]) > len(utterance.words):
+            continue  # it has swallowed the verb
+        if slotted := frame(utterance.words, spans):
+            yield Reading(names, (slotted, role_order(spans)))
 
 
-def _parallel(utterance: Utterance, first: Span | None, second: Span | None) -> bool:
-    """Whether a name heard once is shaped like a name, and so has not swallowed the verb."""
-    if first is None or second is None:
-        span = first or second
-        alone = utterance.objects[1] is None
-        return alone and span is not None and 2 * (span[1] - span[0]) <= len(utterance.words)
+def _compatible(words: Words, first: Candidate, second: Candidate) -> bool:
+    """Whether two objects of one sentence can have these names."""
+    if first.span is None or second.span is None:
+        return bool(first.recall and second.recall)
+    if first.span[0] < second.span[1] and second.span[0] < first.span[1]:
+        return False
+    return bool(first.recall and second.recall) or _parallel(words, first.span, second.span)
+
+
+def _parallel(words: Words, first: Span, second: Span) -> bool:
+    """Whether a name heard once is shaped like the other, and so has not swallowed the verb."""
     touching = first[1] == second[0] or second[1] == first[0]
     # As in "the blue [box hits] the [red cup]", where one starts a word late after the article.
-    before = [(None, None, *utterance.words[:start])[-2:] for start, _ in (first, second)]
+    before = [(None, None, *words[:start])[-2:] for start, _ in (first, second)]
     askew = before[0][1] != before[1][1] and any(
         own[0] is not None and own[0] == other[1] for own, other in (before, before[::-1])
     )
@@ -166,9 +187,8 @@ class _Evidence:
 
     def candidates(self, utterance: Utterance, role: int) -> list[Candidate]:
         thing = utterance.objects[role]
-        if thing is None:
-            return [UNNAMED]
-        in_role, in_other = self._showing[thing, role], self._showing[thing, 1 - role]
+        in_role = self._showing[thing, role]
+        in_other = sum(self._showing[thing, other] for other in range(len(ROLES))) - in_role
         heard, guesses = [], []
         for span, words in stretches(utterance.words):
             holding = self._holding[words]

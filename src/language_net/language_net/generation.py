@@ -40,13 +40,14 @@ class Speaker:
         return all(pattern.bound(role) in (None, thing) for role, thing in enumerate(objects))
 
     def say(self, pattern: Pattern, objects: Sequence[str | None]) -> str:
-        """Where the pattern does not fit, its example is quoted between the objects' names."""
+        """`objects` holds the id in each role. Where the pattern does not fit, its example is
+        quoted between the objects' names."""
         roles = pattern.roles()
         if self.fits(pattern, objects):
             return self._filled(pattern, {slot: objects[role] for slot, role in roles.items()})
         example = self._filled(pattern, {slot: min(pattern.fillers[slot]) for slot in roles})
-        trajector, landmark = (self.name(thing) if thing else "" for thing in objects[:2])
-        return f'{trajector} "{example}" {landmark}'.strip()
+        trajector, *landmarks = (self.name(thing) if thing else "" for thing in objects)
+        return f'{trajector} "{example}" {", ".join(filter(None, landmarks))}'.strip()
 
     def places(self, pattern: Pattern) -> list[list[str]]:
         """At each place of the pattern, the words that may stand there."""

@@ -21,15 +21,21 @@ class LanguageNode(LearnerNode):
 
     def _hear(self, request: Any) -> dict[str, object]:
         learner, said = self._learner, request.utterance
-        lesson = said.sentence, said.trajector, said.landmark or None
+        lesson = said.sentence, said.trajector, said.landmark or None, said.second_landmark or None
         if request.purpose == request.NAME:
             return {"moves": move_messages(learner.name(said.trajector, said.sentence))}
         if request.purpose == request.PLACE:
             return {"phrase": learner.place(*lesson)}
         if request.purpose == request.PARSE:
-            trajector, landmark, alone, named, nameable = learner.clues(said.sentence)
-            roles = {"trajector": trajector or "", "landmark": landmark or "", "alone": alone}
-            return {**roles, "named": sorted(named), "nameable": sorted(nameable)}
+            clues = learner.clues(said.sentence)
+            return {
+                "trajector": clues.trajector or "",
+                "landmark": clues.landmark or "",
+                "second_landmark": clues.second_landmark or "",
+                "alone": clues.alone,
+                "named": sorted(clues.named),
+                "nameable": sorted(clues.nameable),
+            }
         phrase, moves, others = learner.hear(*lesson)
         self.propose(
             request, phrase, dict(zip(others, learner.compare(phrase, others), strict=True))

@@ -14,7 +14,7 @@ from language_net.generation import Speaker
 from language_net.network import Network
 from language_net.parsing import Clues, Parse, Parser
 from language_net.patterns import Pattern, differences
-from language_net.words import LONGEST_NAME, SLOTS, Spelling, Utterance
+from language_net.words import LONGEST_NAME, ROLES, SLOTS, Spelling, Utterance
 
 # The thesis's k: the most places at which synonymous patterns differ.
 MOST_DIFFERENCES = 2
@@ -55,9 +55,9 @@ class LanguageLearner:
         self._analysed: int = state.get("analysed", 0)
         self._given: dict[Words, str] = {tuple(f): thing for f, thing in state.get("given", [])}
         self.network = Network(self._given, state.get("articles", []), state.get("nouns", []))
-        for words, objects, (first, second) in state.get("witnesses", []):
-            spans = first and tuple(first), second and tuple(second)
-            self.network.keep(Utterance(tuple(words), tuple(objects)), spans)
+        for words, objects, spans in state.get("witnesses", []):
+            utterance = Utterance(tuple(words), tuple(objects))
+            self.network.keep(utterance, tuple(span and tuple(span) for span in spans))
 
     def dump(self) -> str:
         state = {
@@ -70,23 +70,37 @@ class LanguageLearner:
         }
         return json.dumps(state, ensure_ascii=False)
 
-    def hear(self, sentence: str, trajector: str, landmark: str | None) -> Heard:
+    def hear(
+        self,
+        sentence: str,
+        trajector: str,
+        landmark: str | None = None,
+        second_landmark: str | None = None,
+    ) -> Heard:
         """Learn from a sentence about these objects."""
-        utterance = Utterance(checked(sentence), (trajector, landmark))
+        utterance = Utterance(checked(sentence), (trajector, landmark, second_landmark))
         self.spelling.note(sentence)
         self.__dict__.pop("speaker", None)
         kept = len(self.network.witnesses)
-        phrase = self.place(sentence, trajector, landmark)
+        phrase = self.place(sentence, trajector, landmark, second_landmark)
         if len(self.network.witnesses) == kept:
             return Heard(phrase, {}, [])
         moves = self._analyse(utterance) if self._doubts(utterance) else {}
         pattern = self.network.patterns[self.network.frame(utterance)]
         return Heard(pattern.phrase, moves, self._neighbours(pattern))
 
-    def place(self, sentence: str, trajector: str, landmark: str | None) -> str:
+    def place(
+        self,
+        sentence: str,
+        trajector: str,
+        landmark: str | None = None,
+        second_landmark: str | None = None,
+    ) -> str:
         """The phrase that a lesson belongs to, by the names known now."""
         kept = len(self.network.witnesses)
-        slotted = self.network.hear(Utterance(split(sentence), (trajector, landmark)))
+        slotted = self.network.hear(
+            Utterance(split(sentence), (trajector, landmark, second_landmark))
+        )
         if len(self.network.witnesses) > kept:
             self._forget_caches()
         return " ".join(slotted)
@@ -171,7 +185,7 @@ def _judge(first: Pattern, second: Pattern) -> Verdict:
     """The thesis's mergeability (§4.2)."""
     if first.roles() != second.roles():
         return Verdict(Likeness.DIFFERENT, "their slots have other roles")
-    if any(first.bound(role) != second.bound(role) for role in (0, 1)):
+    if any(first.bound(role) != second.bound(role) for role in range(len(ROLES))):
         return Verdict(Likeness.UNSURE, "they speak of other objects, not yet named")
     changes = differences(first.words, second.words)
     moved = any(word in SLOTS for change in changes for words in change for word in words)

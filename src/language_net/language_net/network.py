@@ -88,12 +88,12 @@ class Network:
             for spans, thing in zip(exact, objects, strict=True)
         ]
         best = max(
-            (
-                pair
-                for pair in product([*options[0], None], [*options[1], None])
-                if frame(words, pair)
+            (spans for spans in product(*([*own, None] for own in options)) if frame(words, spans)),
+            key=lambda spans: (
+                _named(spans),
+                frame(words, spans) in self.patterns,
+                _covered(spans),
             ),
-            key=lambda pair: (_named(pair), frame(words, pair) in self.patterns, _covered(pair)),
         )
         wanted = sum(thing is not None for thing in objects)
         if _named(best) == wanted and (
@@ -115,7 +115,7 @@ class Network:
                     span in known[role] or (not known[role] and self._could_name(words, span))
                     for role, span in spans.items()
                 ):
-                    readings.append((spans[0], spans.get(1)))
+                    readings.append(tuple(spans.get(role) for role in range(len(objects))))
         # The pattern that leaves the least to guess, unless two readings do that equally.
         least = [spans for spans in readings if _covered(spans) == min(map(_covered, readings))]
         return least[0] if len(least) == 1 else None
@@ -127,7 +127,7 @@ class Network:
             return False
         in_names = {word for form in self.lexicon.associations.meanings for word in form}
         strange = set(run) - in_names
-        return not any(len(p.slots) == 2 and strange & set(p.words) for p in self.patterns.values())
+        return not any(len(p.slots) > 1 and strange & set(p.words) for p in self.patterns.values())
 
     def _mentions(self, words: Words, thing: str | None, *, exact: bool) -> list[Span]:
         return [] if thing is None else self.lexicon.mentions(words, thing, exact=exact)

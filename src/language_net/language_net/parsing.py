@@ -6,7 +6,7 @@ from typing import NamedTuple
 from grounding_base.limits import LONGEST_SENTENCE
 from grounding_base.text import Words, split, written
 from language_net.network import Network
-from language_net.words import Span, frame, stretches
+from language_net.words import ROLES, Span, frame, stretches
 
 
 class Parse(NamedTuple):
@@ -15,6 +15,7 @@ class Parse(NamedTuple):
     phrase: str | None
     trajector: str | None = None
     landmark: str | None = None
+    second_landmark: str | None = None
     unknown: tuple[str, ...] = ()
 
 
@@ -23,6 +24,7 @@ class Clues(NamedTuple):
 
     trajector: str | None
     landmark: str | None
+    second_landmark: str | None
     alone: bool  # its phrase has no landmark
     named: frozenset[str]  # the objects whose names occur in it
     nameable: frozenset[str]  # all objects that have a name
@@ -38,6 +40,7 @@ class Parser:
         known = (*self._referents, *self._patterns, *network.lexicon.associations.meanings)
         self._vocabulary = {word for words in known for word in words}
         self._nameable = frozenset(network.lexicon.referents.values())
+        self._slot_counts = sorted({len(p.slots) for p in self._patterns.values()}, reverse=True)
         self._longest = max(map(len, self._referents), default=0)
 
     def parse(self, sentence: str) -> Parse:
@@ -48,24 +51,22 @@ class Parser:
         if len(words) > LONGEST_SENTENCE:
             return Parse(None)
         names = self._names(words)
-        for count in (2, 1, 0):
+        for count in self._slot_counts:
             readings = []
             for spans in combinations(names, count):
-                first, second, *_ = (*spans, None, None)
-                if pattern := self._patterns.get(frame(words, (first, second)) or ()):
-                    objects = [pattern.bound(0), pattern.bound(1)]
+                if pattern := self._patterns.get(frame(words, spans) or ()):
+                    objects = [pattern.bound(role) for role in range(len(ROLES))]
                     for role, span in zip(pattern.roles().values(), spans, strict=True):
                         objects[role] = names[span]
-                    if objects[0] is None or objects[0] != objects[1]:
-                        readings.append(
-                            (len(pattern.words), Parse(pattern.phrase, objects[0], objects[1]))
-                        )
+                    if all(thing is None or objects.count(thing) == 1 for thing in objects):
+                        readings.append((len(pattern.words), pattern.phrase, objects))
             if readings:  # the most specific pattern
-                return max(readings, key=lambda reading: reading[0])[1]
+                _, phrase, (trajector, landmark, second) = max(readings, key=lambda r: r[0])
+                return Parse(phrase, trajector, landmark, second)
         return Parse(None)
 
     def clues(self, sentence: str) -> Clues:
-        phrase, trajector, landmark, _ = self.parse(sentence)
+        phrase, trajector, landmark, second, _ = self.parse(sentence)
         names = self._names(split(sentence))
         outermost = frozenset(
             thing
@@ -73,7 +74,7 @@ class Parser:
             if not any(a <= start and end <= b and b - a > end - start for a, b in names)
         )
         alone = phrase is not None and self._patterns[tuple(phrase.split())].alone
-        return Clues(trajector, landmark, alone, outermost, self._nameable)
+        return Clues(trajector, landmark, second, alone, outermost, self._nameable)
 
     def _names(self, words: Words) -> dict[Span, str]:
         runs = stretches(words, self._longest)

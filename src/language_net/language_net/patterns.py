@@ -1,12 +1,12 @@
 """The slot-and-frame layer, and the mapping layer that ties its slots to roles."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from difflib import SequenceMatcher
 
 from grounding_base.text import Words
 from language_net.hebbian import Associations
-from language_net.words import LONGEST_NAME, ROLES, SLOTS, Span, Spans, Utterance
+from language_net.words import LONGEST_NAME, ROLES, SLOTS, Span, Spans, Utterance, role_order
 
 
 class Pattern:
@@ -20,30 +20,45 @@ class Pattern:
         # The slot-filling elements: for each slot, the forms that each object took in it.
         self.fillers: dict[str, dict[str, set[Words]]] = {s: defaultdict(set) for s in self.slots}
         # For each role, the objects that were seen in it while no slot named them.
-        self.unnamed: tuple[set[str | None], set[str | None]] = set(), set()
+        self.unnamed: list[set[str | None]] = [set() for _ in ROLES]
+        self._orders: Counter[tuple[int, ...]] = Counter()
+        self._roles: dict[str, int] = {}
 
     @property
     def phrase(self) -> str:
         return " ".join(self.words)
 
     @property
+    def landmarks(self) -> int:
+        """How many landmarks its trajector acts on, named or not."""
+        named = self._roles.values()
+        return sum(role in named or None not in self.unnamed[role] for role in range(1, len(ROLES)))
+
+    @property
     def alone(self) -> bool:
         """Whether its trajector acts with no landmark."""
-        return None in self.unnamed[1] and 1 not in self.roles().values()
+        return not self.landmarks
 
     def learn(self, utterance: Utterance, spans: Spans) -> None:
         self.heard += 1
-        in_order = sorted(span for span in spans if span)
+        order = role_order(spans)
         for role, (thing, span) in enumerate(zip(utterance.objects, spans, strict=True)):
             if thing is None or span is None:
                 self.unnamed[role].add(thing)
             else:
-                slot = SLOTS[in_order.index(span)]
+                slot = SLOTS[order.index(role)]
                 self.mapping.reinforce(slot, ROLES[role])
                 self.fillers[slot][thing].add(utterance.words[slice(*span)])
+        # A vote, as the Hebbian weights favour the latest sentence, which may be a slip.
+        self._orders[order] += 1
+        self._roles = dict(zip(self.slots, self._orders.most_common(1)[0][0], strict=True))
 
     def news(self, utterance: Utterance, spans: Spans) -> bool:
-        """Whether a sentence shows a new article in a slot, or frees a role from its one object."""
+        """Whether a sentence shows a new article in a slot, frees a role from its one object, or
+        disputes the slots' roles while they are in doubt."""
+        usual = tuple(self._roles.values())
+        if len(self._orders) > 1 and 2 * self._orders[usual] <= self.heard + 1:
+            return True
         starts = (utterance.words[start] for start, _ in sorted(span for span in spans if span))
         return any(
             word not in self.first_words(slot)
@@ -54,11 +69,8 @@ class Pattern:
         return {form[0] for forms in self.fillers[slot].values() for form in forms}
 
     def roles(self) -> dict[str, int]:
-        """Each slot's role: 0 for the trajector, 1 for the landmark."""
-        if not self.slots:
-            return {}
-        first = ROLES.index(self.mapping.strongest(SLOTS[0]))
-        return dict(zip(self.slots, (first, 1 - first), strict=False))
+        """Each slot's role, as an index into `ROLES`."""
+        return self._roles
 
     def bound(self, role: int) -> str | None:
         """The one object that has always had this role, where no slot names it."""

@@ -1,26 +1,27 @@
 """The terms that this package shares: spans of words, frames and spellings."""
 
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from grounding_base.text import Words, written
 
 Span = tuple[int, int]
-# Where a sentence names its trajector and its landmark, if it does.
-Spans = tuple[Span | None, Span | None]
+# By role: the id of each object, and where a sentence names it. None for a role that nothing has.
+Objects = tuple[str | None, ...]
+Spans = tuple[Span | None, ...]
 
-# Words are lower case, so they cannot be taken for slots.
-SLOTS = ("X", "Y")
-ROLES = ("trajector", "landmark")
+# Slots stand in a frame in this order. Words are lower case, so they cannot be taken for slots.
+SLOTS = ("X", "Y", "Z")
+ROLES = ("trajector", "landmark", "second landmark")
 LONGEST_NAME = 6
 
 
 class Utterance(NamedTuple):
-    """What was said, and the ids of the trajector and the landmark that were seen."""
+    """What was said, and the id of the object that was seen in each of the `ROLES`."""
 
     words: Words
-    objects: tuple[str, str | None]
+    objects: Objects
 
 
 def stretches(words: Words, longest: int = LONGEST_NAME) -> Iterator[tuple[Span, Words]]:
@@ -30,18 +31,21 @@ def stretches(words: Words, longest: int = LONGEST_NAME) -> Iterator[tuple[Span,
             yield (start, end), words[start:end]
 
 
-def frame(words: Words, spans: Spans) -> Words | None:
+def frame(words: Words, spans: Iterable[Span | None]) -> Words | None:
     """The sentence with slots for these spans; None if they overlap or leave no word."""
-    first, second = spans
-    if first and second:
-        (a, b), (c, d) = (first, second) if first < second else (second, first)
-        if b > c or b - a + d - c == len(words):
+    slotted: Words = ()
+    at, named = 0, sorted(filter(None, spans))
+    for slot, (start, end) in zip(SLOTS, named, strict=False):
+        if start < at:
             return None
-        return (*words[:a], SLOTS[0], *words[b:c], SLOTS[1], *words[d:])
-    if span := first or second:
-        slotted = (*words[: span[0]], SLOTS[0], *words[span[1] :])
-        return slotted if len(slotted) > 1 else None
-    return words
+        slotted, at = (*slotted, *words[at:start], slot), end
+    slotted += words[at:]
+    return slotted if len(slotted) > len(named) or not named else None
+
+
+def role_order(spans: Spans) -> tuple[int, ...]:
+    """The role of each slot, from the first to the last."""
+    return tuple(role for _, role in sorted((s, role) for role, s in enumerate(spans) if s))
 
 
 class Spelling:
