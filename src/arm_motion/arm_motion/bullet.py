@@ -61,3 +61,8 @@ class Bullet:
             )
         shape, look = self._shapes[key]
         return int(self.createMultiBody(mass, shape, look, list(centre)))
+
+    def put(self, body: int, centre: Any, yaw: float) -> None:
+        """Stand a body upright, at rest."""
+        turn = self.getQuaternionFromEuler((0, 0, yaw))
+        self.resetBasePositionAndOrientation(body, list(centre), turn)

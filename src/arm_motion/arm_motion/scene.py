@@ -36,6 +36,14 @@ class Body(NamedTuple):
         return float(self.centre[2] + self.size[2] / 2)
 
     @property
+    def bottom(self) -> float:
+        return float(self.centre[2] - self.size[2] / 2)
+
+    def lies_on(self, other: "Body") -> bool:
+        apart = math.dist(self.centre[:2], other.centre[:2])
+        return bool(self.centre[2] > other.top and apart < other.radius)
+
+    @property
     def radius(self) -> float:
         """Of the circle round its footprint."""
         return math.hypot(*self.size[:2]) / 2

@@ -97,7 +97,7 @@ class Executive:
         for way in imitations(
             verb, scene[thing].centre, scene[partner].centre if partner else None
         ):
-            task = Task(thing, way.path, partner, way.near)
+            task = Task(thing, way.path, partner, way.near, way.shift)
             try:
                 return Intent(task, way, self._planner.plan(task, scene, joints), scene)
             except MotionError as fault:
@@ -133,7 +133,7 @@ class Executive:
 
     def _judge(self, intent: Intent, after: Scene) -> None:
         """Compare what is seen after drawing back with what the verb called for."""
-        thing, _, partner, _ = intent.task
+        thing, partner = intent.task.thing, intent.task.partner
         if unseen := [name for name in (thing, partner) if name and name not in after]:
             raise MotionError(f"I have moved, but cannot see {' or '.join(unseen)} to check it")
         miss = after[thing].centre - intent.plan.path[-1]

@@ -43,7 +43,10 @@ class Table:
             if link <= self._joints[0]:  # it is bolted to the table
                 bullet.setCollisionFilterPair(bullet.arm, bullet.table, link, -1, 0)
             elif link > self._joints[-1]:
-                bullet.changeDynamics(bullet.arm, link, lateralFriction=1.5, spinningFriction=0.01)
+                # Without the anchor, a held object creeps out of the fingers on a long path.
+                bullet.changeDynamics(
+                    bullet.arm, link, lateralFriction=1.5, spinningFriction=0.01, frictionAnchor=1
+                )
         for joint, multiplier, _ in bullet.fingers[1:]:  # the linkage that a URDF can only hint at
             ends = bullet.arm, bullet.fingers[0][0], bullet.arm, joint
             gear = bullet.createConstraint(
