@@ -2,6 +2,13 @@
 # The bag commands take the same file as --tracker FILE. These are the defaults.
 
 objects: ["*"]  # such as [mug, "tag_*"]; list them if a robot's links are on /tf too
+# To say more of them, give each its settings. All are optional, and sizes are metres:
+#   objects:
+#     mug: {shape: cup, size: [0.08, 0.08, 0.1], labels: [41]}  # or box, cylinder, tray
+#     "tag_*": {size: [0.04, 0.04, 0.04]}
+#     hand: {role: agent}                                       # or bystander
+#     "*": {}                                                   # every other frame
+
 world: ""       # the frame that poses are given in; the root of the tf tree if empty
 up: z           # which of its axes points up: z, y, x, -z, -y or -x
 scale: 1.0      # metres in one unit of the tracker: 0.001 for millimetres

@@ -11,6 +11,7 @@ from grounding.terminal import answer, note, progress
 from grounding_base.errors import RecordingError
 
 app = Typer()
+TARGET = "A .csv, .csv.gz or .xml file, or a new folder for bags."
 
 
 @app.command()
@@ -39,9 +40,7 @@ def qtc(
 @app.command()
 def convert(
     source: Annotated[Path, Argument(metavar="IN", help="A recording, or a folder of them.")],
-    target: Annotated[
-        Path, Argument(metavar="OUT", help="A .csv or .xml file, or a new folder for bags.")
-    ],
+    target: Annotated[Path, Argument(metavar="OUT", help=TARGET)],
     unit: Unit = "m",
     tracker: TrackerFile = None,
     sentences: SentenceTable = None,
@@ -55,15 +54,13 @@ def convert(
     for episode in episodes:
         if episode.flaw:
             note(f"warning: {episode.place}: {episode.flaw}")
-    if target.suffix.lower() == ".xml" and any(e.trajector or e.landmark for e in episodes):
-        note(f"warning: {target} holds no roles; they are inferred when it is read")
     grounding.write(episodes, target)
     answer(as_json, {"episodes": len(episodes)}, f"Wrote {len(episodes)} episodes to {target}.")
 
 
 @app.command()
 def tutor(
-    out: Annotated[Path, Option(help="A .csv or .xml file, or a new folder for bags.")],
+    out: Annotated[Path, Option(help=TARGET)],
     performers: Annotated[int, Option(min=1, help="Each has a style of their own.")] = 12,
     rounds: Annotated[int, Option(min=1, help="Demonstrations by each performer.")] = 100,
     language: Annotated[Literal["en", "de"], Option(help="English or German.")] = "en",
@@ -75,16 +72,39 @@ def tutor(
             help="Eight commands in 3D on the arm's table, once by each performer.",
         ),
     ] = False,
+    kitchen: Annotated[
+        bool,
+        Option(
+            "--kitchen",
+            help="Kitchen actions with things of many shapes, once by each performer.",
+        ),
+    ] = False,
+    hands: Annotated[
+        int | None, Option(min=0, max=2, help="How many are tracked in the kitchen; 1 by default.")
+    ] = None,
     as_json: Json = False,
 ) -> None:
-    """Simulate demonstrations of four actions with nine objects."""
-    from sim_tutor.table import demonstrate
+    """Simulate demonstrations: by default, of four actions with nine objects."""
+    from sim_tutor import kitchen as kitchen_scenes
+    from sim_tutor import table as table_scenes
+    from track_recording.recordings import check_target
 
-    if table and language != "en":
-        raise RecordingError("the tutor speaks only English on the table; leave --language out")
-    episodes = list(demonstrate(performers, seed)) if table else []
+    if table and kitchen:
+        raise RecordingError("give either --table or --kitchen")
+    if hands is not None and not kitchen:
+        raise RecordingError("hands are tracked only in the kitchen; add --kitchen")
+    if (table or kitchen) and language != "en":
+        place = "on the table" if table else "in the kitchen"
+        raise RecordingError(f"the tutor speaks only English {place}; leave --language out")
+    check_target(out)
+    episodes = list(table_scenes.demonstrate(performers, seed)) if table else []
+    if kitchen:
+        rounds = len(kitchen_scenes.VERBS)
+        shown = kitchen_scenes.demonstrate(performers, seed, hands=1 if hands is None else hands)
+    else:
+        shown = iter(() if table else grounding.play(performers, rounds, language, seed))
     with progress("Simulating") as report:
-        for episode in () if table else grounding.play(performers, rounds, language, seed):
+        for episode in shown:
             episodes.append(episode)
             report(len(episodes), performers * rounds)
     grounding.write(episodes, out)

@@ -1,7 +1,10 @@
 """Poses: of one coordinate frame in another, and of the objects at one time."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from types import MappingProxyType
 from typing import NamedTuple
+
+from qtc_perception.declarations import Declaration
 
 
 class Pose(NamedTuple):
@@ -22,9 +25,13 @@ class Reading(NamedTuple):
 
 
 class Snapshot(NamedTuple):
-    """The objects seen at one time. `timeline` changes when earlier poses no longer apply."""
+    """The objects seen at one time. `timeline` changes when earlier poses no longer apply.
+
+    `declared` has the bodies and roles of those that have one, and may have those of others.
+    """
 
     time: float
     poses: dict[str, Pose]
     timeline: int = 0
     stale: Sequence[str] = ()
+    declared: Mapping[str, Declaration] = MappingProxyType({})

@@ -39,4 +39,4 @@ class Watch:
         return self._episode(self._cutter.flush())
 
     def _episode(self, span: Span | None) -> Episode | None:
-        return Episode("live", self._history.tracks(self.dimension, *span)) if span else None
+        return self._history.episode("live", self.dimension, *span) if span else None

@@ -5,6 +5,7 @@ import math
 from collections import Counter
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
@@ -12,21 +13,29 @@ from grounding_base.errors import RecordingError
 from grounding_base.limits import HIGHEST_RATE
 from grounding_base.text import plain
 from qtc_perception.cutting import Span, spans
+from qtc_perception.declarations import Declaration
 from qtc_perception.history import History
 from qtc_perception.readings import Readings
 from qtc_perception.rotations import UNTURNED
 from qtc_perception.tracker import Tracker
 from qtc_perception.tracker_config import TrackerConfig
-from qtc_perception.tracks import Episode
+from qtc_perception.tracks import Episode, Roles
 from track_recording.bag_contents import Contents
+from track_recording.bag_writer import LABELS
 from track_recording.sentence_table import read_sentences
+from track_recording.units import scaled
 
 # Seconds that a sentence may lie before or after its motion.
 NEAR = 15.0
 
 
-def read_bag(bag: Path, config: TrackerConfig, table: Path | None) -> list[Episode]:
-    """`table` gives the start, end and sentence of each episode, if the bag's topic does not."""
+def read_bag(
+    bag: Path, config: TrackerConfig, table: Path | None, metres: float = 1.0
+) -> list[Episode]:
+    """`table` gives the start, end and sentence of each episode, if the bag's topic does not.
+
+    One unit of length is so many `metres`, but for the sizes in `config`, which are metres.
+    """
     contents = Contents.of(bag, config)
     name = bag.resolve().name if bag.is_dir() else bag.stem
     labels = contents.labels
@@ -34,28 +43,39 @@ def read_bag(bag: Path, config: TrackerConfig, table: Path | None) -> list[Episo
         config = TrackerConfig(planar=labels.get("dimension") == "2", jump=math.inf)
     lag = contents.start - contents.moving[0].rows["time"][0]  # of the stamps behind the recorder
     history = _tracked(bag, contents, config)
+    fields, declared = _take(bag, labels)
+    history.declared |= declared
     if table is not None:
         parts = read_sentences(table, contents.start - lag)
-    elif len(contents.sentences) > 1:
-        whole = Episode(name, history.tracks(3), source=str(bag))
+    elif len(contents.sentences) > 1 and (whole := history.episode(name, 3, source=str(bag))):
         parts = _by_sentence(bag, whole, [(t - lag, s) for t, s in contents.sentences], config)
     else:
         parts = [(Span(-math.inf, math.inf), "".join(text for _, text in contents.sentences))]
     episodes = []
     for number, (span, sentence) in enumerate(parts, 1):
-        if not (tracks := history.tracks(2 if config.planar else 3, *span)):
+        own = labels.get("episode", name) if len(parts) == 1 else f"{name}-{number}"
+        fields |= {"sentence": sentence or None, "source": str(bag)}
+        if not (episode := history.episode(own, 2 if config.planar else 3, *span, **fields)):
             raise RecordingError(f"{table}: {bag} has no pose while {sentence!r}; check its times")
-        for thing in tracks.keys() & labels.get("oriented", ()):
-            if (track := tracks[thing]).orientations is None:  # it really is the identity
-                tracks[thing] = replace(
+        for thing in episode.tracks.keys() & labels.get("oriented", ()):
+            if (track := episode.tracks[thing]).orientations is None:  # it really is the identity
+                episode.tracks[thing] = replace(
                     track, orientations=np.tile(UNTURNED, (len(track.times), 1))
                 )
-        own = labels.get("episode", name) if len(parts) == 1 else f"{name}-{number}"
-        performer, trajector, landmark = map(labels.get, ("performer", "trajector", "landmark"))
-        episodes.append(
-            Episode(own, tracks, sentence or None, performer, trajector, landmark, str(bag))
-        )
+        sized = scaled(episode, metres)
+        episodes.append(sized if labels else replace(sized, bodies=episode.bodies))
     return episodes
+
+
+def _take(bag: Path, labels: dict[str, Any]) -> tuple[dict[str, Any], dict[str, Declaration]]:
+    """What one of our own bags says of its episode, and of its objects."""
+    try:
+        fields = {key: labels.get(key) for key in ("performer", *Roles._fields)}
+        fields["called"] = tuple((thing, name) for thing, name in labels.get("called", ()))
+        objects = labels.get("objects", {})
+        return fields, {thing: Declaration.from_plain(one) for thing, one in objects.items()}
+    except (AttributeError, RecordingError, TypeError, ValueError) as error:
+        raise RecordingError(f"{bag}: its {LABELS} is damaged: {error}") from error
 
 
 def _tracked(bag: Path, contents: Contents, config: TrackerConfig) -> History:
@@ -75,6 +95,7 @@ def _tracked(bag: Path, contents: Contents, config: TrackerConfig) -> History:
         for frame in dict.fromkeys(rows["frame"].tolist()):
             own = rows["frame"] == frame
             history.extend(names[frame], rows["time"][own], rows["pose"][own])
+    history.declared |= tracker.declared
     if tracker.unplaced:
         raise RecordingError(
             f"{bag}: no transform from {', '.join(tracker.unplaced)} to {tracker.world}; "

@@ -14,15 +14,16 @@ from rosbags.rosbag2 import StoragePlugin, Writer
 from grounding_base.errors import RecordingError
 from grounding_base.files import sync
 from grounding_base.stamps import stamp_of
+from qtc_perception.declarations import declarations_of
 from qtc_perception.readings import TRANSFORMS
 from qtc_perception.rotations import UNTURNED
-from qtc_perception.tracks import Episode, Floats, Track
+from qtc_perception.tracks import Episode, Floats, Roles, Track
 from track_recording.bag_storage import jazzy
 from track_recording.packed_poses import Bytes, filled
 
 STRING = "std_msgs/msg/String"
-# A JSON object with the episode's name, dimension, performer and roles, and which objects have
-# an orientation. The others' is the identity on /tf.
+# A JSON object with the episode's name, dimension, performer, roles, bodies and names, and
+# which objects have an orientation. The others' is the identity on /tf.
 LABELS = "/grounding/take"
 
 
@@ -50,8 +51,9 @@ def warm_up_writing() -> None:
 
 def _fill(writer: Writer, episode: Episode, frame: str) -> None:
     transforms = _transforms(episode, frame)
-    labels = {key: getattr(episode, key) for key in ("performer", "trajector", "landmark")}
+    labels = {key: getattr(episode, key) for key in ("performer", *Roles._fields, "called")}
     labels |= {"episode": episode.name, "dimension": str(episode.dimension)}
+    labels["objects"] = {name: one.plain() for name, one in declarations_of(episode).items()}
     labels["oriented"] = [
         n for n, track in episode.tracks.items() if track.orientations is not None
     ]

@@ -10,7 +10,7 @@ import polars as pl
 
 from grounding_base.errors import RecordingError
 from qtc_perception.bodies import Body, Shape
-from track_recording.csv_table import numbers, refuse
+from track_recording.csv_table import HIDDEN, numbers, refuse
 
 ROLES = ("trajector", "landmark", "agent", "bystander")
 SIZE = ("size_x", "size_y", "size_z")
@@ -58,6 +58,7 @@ def _roles(path: Path, table: pl.DataFrame) -> Iterator[tuple[str, str, object]]
     given = given.unique([*OBJECT, "role"], keep="first", maintain_order=True)
     complaint = f"has the role {{role!r}}; use {', '.join(ROLES)}, or leave it empty"
     refuse(path, given, ~pl.col("role").is_in(ROLES), complaint)
+    _once(path, given, OBJECT, "role")
     holders: dict[tuple[str, str], list[str]] = defaultdict(list)
     for line, episode, name, role in given.iter_rows():
         earlier = holders[episode, role]
@@ -90,6 +91,8 @@ def _bodies(path: Path, table: pl.DataFrame, dimension: int) -> Iterator[tuple[s
     given = table.select("line", *OBJECT, *BODY)
     given = given.filter(pl.any_horizontal(pl.col(BODY).is_not_null()))
     given = given.unique([*OBJECT, *BODY], keep="first", maintain_order=True)
+    text = pl.col("shape", "labels")
+    given = given.with_columns(pl.when(~text.str.to_lowercase().is_in(HIDDEN)).then(text))
     given = given.with_columns(
         pl.col("shape").str.to_lowercase(),
         pl.col("labels").str.replace_all(r"\s+", " "),

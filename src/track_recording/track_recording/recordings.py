@@ -1,6 +1,6 @@
 """Reads and writes recordings in whichever format their file names say."""
 
-import math
+import logging
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
@@ -13,14 +13,14 @@ from grounding_base.text_files import is_gzipped
 from qtc_perception.tracks import Episode
 from track_recording.csv_reader import read_csv
 from track_recording.csv_writer import write_csv
-from track_recording.thesis_xml import read_xml, write_xml
+from track_recording.thesis_xml import left_out, read_xml, write_xml
+from track_recording.units import metres_in, scaled
 
 READERS = {".csv": read_csv, ".tsv": read_csv, ".xml": read_xml}
 READERS |= {".csv.gz": read_csv, ".tsv.gz": read_csv}
 WRITERS = {".csv": write_csv, ".csv.gz": write_csv, ".xml": write_xml}
 BAGS = (".mcap", ".db3", ".bag", ".active")
 SIDE_TABLE = ".sentences.csv"
-METRES = {"m": 1.0, "cm": 0.01, "mm": 0.001, "in": 0.0254}
 
 
 def read(
@@ -34,7 +34,7 @@ def read(
     `unit` is the files' unit of length: m, cm, mm, in, or its size in metres. For bags, `tracker`
     is the tracker's YAML file, and `sentences` a table of start, end and sentence.
     """
-    metres = _metres(unit)
+    metres = metres_in(unit)
     recordings = [found for path in paths for found in _recordings(Path(path))]
     if sentences is not None and sum(map(_is_bag, recordings)) != 1:
         raise RecordingError(f"{sentences} can serve one bag; or put BAG{SIDE_TABLE} beside each")
@@ -42,19 +42,20 @@ def read(
     for path in recordings:
         try:
             if _is_bag(path):
-                episodes += _read_bag(path, tracker, sentences)
+                episodes += _read_bag(path, tracker, sentences, metres)
             else:
-                episodes += READERS.get(ending(path), read_csv)(path)
+                reader = READERS.get(ending(path), read_csv)
+                episodes += [scaled(episode, metres) for episode in reader(path)]
         except OSError as error:
             failed = error.filename or path
             raise RecordingError(
                 f"cannot read {failed}: {error.strerror}; check the path"
             ) from error
-    return episodes if metres == 1 else [_scaled(episode, metres) for episode in episodes]
+    return episodes
 
 
 def write(episodes: Iterable[Episode], path: str | Path) -> None:
-    """Write a CSV or XML file, whole or not at all, or a folder with a bag for each episode.
+    """Write a .csv, .csv.gz or .xml file, whole or not at all, or a folder with a bag for each episode.
 
     Episodes that share a name get a number behind it.
     """
@@ -65,6 +66,9 @@ def write(episodes: Iterable[Episode], path: str | Path) -> None:
     if writer := WRITERS.get(ending(path)):
         with replacing(path) as draft:
             writer(_named_apart(episodes), draft)
+        if writer is write_xml and (lost := ", ".join(left_out(episodes))):
+            warning = "warning: %s holds no %s; write CSV to keep them"
+            logging.getLogger(__name__).warning(warning, path, lost)
     else:
         from track_recording.bag_writer import write_bag
 
@@ -87,7 +91,9 @@ def ending(path: Path) -> str:
     return "".join(path.suffixes[-2:] if is_gzipped(path) else path.suffix).lower()
 
 
-def _read_bag(bag: Path, tracker: str | Path | None, sentences: str | Path | None) -> list[Episode]:
+def _read_bag(
+    bag: Path, tracker: str | Path | None, sentences: str | Path | None, metres: float
+) -> list[Episode]:
     # Imported here, since the bag libraries take as long to load as all the rest.
     from qtc_perception.tracker_config import TrackerConfig
     from track_recording.bag_reader import read_bag
@@ -96,7 +102,7 @@ def _read_bag(bag: Path, tracker: str | Path | None, sentences: str | Path | Non
     beside = whole.with_name((whole.name if bag.is_dir() else whole.stem) + SIDE_TABLE)
     found = filter(Path.exists, (beside, Path(f"{beside}.gz")))
     table = Path(sentences) if sentences else next(found, None)
-    return read_bag(bag, TrackerConfig.load(tracker), table)
+    return read_bag(bag, TrackerConfig.load(tracker), table, metres)
 
 
 def _is_bag(path: Path) -> bool:
@@ -124,24 +130,6 @@ def _within(folder: Path) -> Iterator[Path]:
             yield path
         elif path.is_dir() and not path.is_symlink():
             yield from _within(path)
-
-
-def _metres(unit: str | float) -> float:
-    try:
-        metres = float(METRES.get(str(unit).lower(), unit))
-    except ValueError:
-        metres = math.nan
-    if not 0 < metres < math.inf:
-        raise RecordingError(f"unknown unit {unit!r}; use {', '.join(METRES)} or a size in metres")
-    return metres
-
-
-def _scaled(episode: Episode, metres: float) -> Episode:
-    tracks = {
-        name: replace(t, positions=t.positions * metres) for name, t in episode.tracks.items()
-    }
-    bodies = {name: body.scaled(metres) for name, body in episode.bodies.items()}
-    return replace(episode, tracks=tracks, bodies=bodies)
 
 
 def _named_apart(episodes: Sequence[Episode]) -> list[Episode]:

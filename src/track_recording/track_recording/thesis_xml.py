@@ -95,6 +95,21 @@ def write_xml(episodes: Sequence[Episode], path: Path) -> None:
     ElementTree(root).write(path, encoding="utf-8", xml_declaration=True)
 
 
+def left_out(episodes: Sequence[Episode]) -> list[str]:
+    """What these episodes have and this XML cannot hold."""
+    bodies = [body for episode in episodes for body in episode.bodies.values()]
+    tracks = (track for episode in episodes for track in episode.tracks.values())
+    present = {
+        "roles": any(any(e.marks) or e.agents or e.bystanders for e in episodes),
+        "orientations": any(track.orientations is not None for track in tracks),
+        "shapes": bool(bodies),
+        "sizes": any(body.size for body in bodies),
+        "labels": any(body.labels for body in bodies),
+        "names": any(episode.called for episode in episodes),
+    }
+    return [kind for kind, there in present.items() if there]
+
+
 def _moves(episodes: Sequence[Episode]) -> pl.Series:
     """Each episode's statements, in the order of time."""
     owners = [(number, name) for number, episode in enumerate(episodes) for name in episode.tracks]
