@@ -9,7 +9,10 @@ from grounding_base.conversions import time_message
 
 def description_message(seen: Description, *, partial: bool) -> msg.Description:
     said = msg.Utterance(
-        sentence=seen.sentence or "", trajector=seen.trajector or "", landmark=seen.landmark or ""
+        sentence=seen.sentence or "",
+        trajector=seen.trajector or "",
+        landmark=seen.landmark or "",
+        second_landmark=seen.second_landmark or "",
     )
     message = msg.Description(
         start=time_message(max(seen.start, 0)),

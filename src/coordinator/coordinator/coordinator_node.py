@@ -17,6 +17,7 @@ from grounding_base.errors import GroundingError
 from grounding_base.node import Shell, run
 from grounding_base.worker import Worker
 from qtc_perception.conversions import episode_from
+from qtc_perception.tracks import Roles
 
 Fields = dict[str, object]
 
@@ -80,7 +81,7 @@ class CoordinatorNode(Shell):
 
     def _understand(self, request: Any) -> Fields:
         meaning = vars(self._reader.understand(request.sentence))
-        named = {field: meaning[field] or "" for field in ("action", "trajector", "landmark")}
+        named = {field: meaning[field] or "" for field in ("action", *Roles._fields)}
         return named | {"unknown": meaning["unknown"]}
 
     def _check(self) -> tuple[str | None, Fields]:

@@ -5,13 +5,16 @@ import zlib
 from collections import defaultdict, deque
 from collections.abc import Sequence
 
-from geometry_msgs.msg import Point, Vector3
+from geometry_msgs.msg import Point, Pose, Vector3
 from grounding_msgs.msg import Description, TrackedObjects
 from std_msgs.msg import ColorRGBA
 from visualization_msgs.msg import Marker, MarkerArray
 
+from coordinator.body_markers import shape_marker
 from grounding_base.node import Shell, run
+from qtc_perception.bodies import Body
 from qtc_perception.conversions import snapshot_from
+from qtc_perception.declarations import UNDECLARED
 
 PERIOD = 0.1
 TRAIL_POINTS, TRAIL_STEP = 100, 0.04  # seconds a point
@@ -20,9 +23,10 @@ TRAIL_POINTS, TRAIL_STEP = 100, 0.04  # seconds a point
 class MarkersNode(Shell):
     def __init__(self) -> None:
         super().__init__("markers")
-        self._size = self.setting("size", 0.04, "The edge of an object's cube, in metres.")
+        self._size = self.setting("size", 0.04, "Of an object whose own is unknown, in metres.")
         self._trails: dict[str, deque[Point]] = defaultdict(lambda: deque(maxlen=TRAIL_POINTS))
         self._added: dict[str, float] = {}
+        self._latest: dict[str, tuple[Pose, Body | None]] = {}
         self._frame, self._timeline, self._guess = "", 0, ""
         self._rest: list[Point] = []
         self._markers = self.create_publisher(MarkerArray, "markers", 1)
@@ -37,6 +41,7 @@ class MarkersNode(Shell):
             self._trails.pop(name, None)
         self._frame, self._timeline = message.header.frame_id, snapshot.timeline
         for name, pose in zip(message.ids, message.poses, strict=False):
+            self._latest[name] = pose, snapshot.declared.get(name, UNDECLARED).body
             if name not in self._trails or snapshot.time - self._added[name] >= TRAIL_STEP:
                 self._trails[name].append(pose.position)
                 self._added[name] = snapshot.time
@@ -54,13 +59,17 @@ class MarkersNode(Shell):
         markers, size = [], self._size
         for name, trail in self._trails.items():
             colour = colorsys.hsv_to_rgb(zlib.crc32(name.encode()) / 2**32, 0.7, 1.0)
-            at = trail[-1]
-            markers += [
-                self._marker(f"objects/{name}", Marker.CUBE, size, colour, at),
-                self._marker(
-                    f"labels/{name}", Marker.TEXT_VIEW_FACING, size / 2, colour, at, size, text=name
-                ),
-            ]
+            pose, body = self._latest[name]
+            solid = self._marker(f"objects/{name}", Marker.CUBE, size, colour, pose.position)
+            solid.pose = pose
+            if body:
+                shape_marker(solid, body)
+            lift = (max(solid.scale.x, solid.scale.y, solid.scale.z) + size) / 2
+            text = Marker.TEXT_VIEW_FACING
+            label = self._marker(
+                f"labels/{name}", text, size / 2, colour, pose.position, lift, name
+            )
+            markers += [solid, label]
             if len(trail) > 1:
                 line = self._marker(f"trails/{name}", Marker.LINE_STRIP, size / 10, colour, Point())
                 line.points = list(trail)

@@ -1,5 +1,6 @@
 """Poses, snapshots and episodes as ROS messages."""
 
+from array import array
 from collections.abc import Mapping
 
 import numpy as np
@@ -13,8 +14,10 @@ from tf2_msgs.msg import TFMessage
 from grounding_base.conversions import doubles, time_message
 from grounding_base.errors import RecordingError
 from grounding_base.stamps import seconds_of
+from qtc_perception.declaration_arrays import DeclarationArrays, declared_in
+from qtc_perception.declarations import UNDECLARED, Declaration, declarations_of, episode_fields
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.tracks import Episode, Track
+from qtc_perception.tracks import Episode, Roles, Track
 
 
 def _fill_pose(point: PoseMessage, turn: PoseMessage, pose: Pose) -> None:
@@ -37,6 +40,7 @@ class SnapshotWriter:
     def __init__(self, dimension: int) -> None:
         self._message = msg.TrackedObjects(dimension=dimension)
         self._poses: list[PoseMessage] = []
+        self._declared: list[Declaration] = []  # as the message holds them
 
     def __call__(self, snapshot: Snapshot, frame: str) -> msg.TrackedObjects:
         message, count = self._message, len(snapshot.poses)
@@ -46,6 +50,12 @@ class SnapshotWriter:
         message.header.stamp, message.header.frame_id = time_message(snapshot.time), frame
         message.timeline, message.stale = snapshot.timeline % 2**32, snapshot.stale
         message.ids, message.poses = list(snapshot.poses), self._poses[:count]
+        if (
+            declared := [snapshot.declared.get(n, UNDECLARED) for n in snapshot.poses]
+        ) != self._declared:
+            self._declared, arrays = declared, DeclarationArrays.of(tuple(declared))
+            message.shapes, message.labels = arrays.shapes, arrays.labels
+            message.sizes, message.roles = array("d", arrays.sizes), arrays.roles
         return message
 
 
@@ -56,7 +66,11 @@ def pose_from(pose: PoseMessage) -> Pose:
 
 def snapshot_from(message: msg.TrackedObjects) -> Snapshot:
     poses = dict(zip(message.ids, map(pose_from, message.poses), strict=False))
-    return Snapshot(seconds_of(message.header.stamp), poses, message.timeline, message.stale)
+    arrays = DeclarationArrays(
+        tuple(message.shapes), message.sizes.tobytes(), tuple(message.labels), tuple(message.roles)
+    )
+    time, declared = seconds_of(message.header.stamp), declared_in(tuple(message.ids), arrays)
+    return Snapshot(time, poses, message.timeline, message.stale, declared)
 
 
 def demonstration(episode: Episode) -> msg.Demonstration:
@@ -64,18 +78,31 @@ def demonstration(episode: Episode) -> msg.Demonstration:
         sentence=episode.sentence or "",
         trajector=episode.trajector or "",
         landmark=episode.landmark or "",
+        second_landmark=episode.second_landmark or "",
     )
+    declared = declarations_of(episode)
     return msg.Demonstration(
         name=episode.name,
         performer=episode.performer or "",
         utterance=said,
-        tracks=[_track_message(name, track) for name, track in episode.tracks.items()],
+        tracks=[
+            _track_message(name, track, declared.get(name, UNDECLARED))
+            for name, track in episode.tracks.items()
+        ],
         source=episode.source,
+        flaw=episode.flaw or "",
+        named=[thing for thing, _ in episode.called],
+        names=[name for _, name in episode.called],
     )
 
 
-def _track_message(name: str, track: Track) -> msg.Track:
-    message = msg.Track(id=name, times=doubles(track.times), coordinates=doubles(track.positions))
+def _track_message(name: str, track: Track, declared: Declaration) -> msg.Track:
+    message = msg.Track(
+        id=name,
+        times=doubles(track.times),
+        coordinates=doubles(track.positions),
+        **declared.plain(),
+    )
     if track.orientations is not None:
         message.orientations = doubles(np.roll(track.orientations, -1, axis=1))  # ROS puts w last
     return message
@@ -92,11 +119,26 @@ def _track_from(message: msg.Track) -> Track:
     return Track(np.array(message.times), positions, turns if len(turns) else None)
 
 
+def _declaration_from(message: msg.Track) -> Declaration:
+    plain = {field: getattr(message, field) for field in ("shape", "labels", "role")}
+    try:
+        return Declaration.from_plain(plain | {"size": tuple(message.size)})
+    except RecordingError as error:
+        raise RecordingError(f"the track of {message.id}: {error}") from error
+
+
 def episode_from(message: msg.Demonstration) -> Episode:
-    tracks = {track.id: _track_from(track) for track in message.tracks}
+    if len(message.named) != len(message.names):
+        raise RecordingError("a demonstration needs one of names for each id in named")
     said = message.utterance
-    labels = (
-        text or None for text in (said.sentence, message.performer, said.trajector, said.landmark)
+    return Episode(
+        message.name,
+        {track.id: _track_from(track) for track in message.tracks},
+        said.sentence or None,
+        message.performer or None,
+        source=message.source,
+        flaw=message.flaw or None,
+        called=tuple(zip(message.named, message.names, strict=True)),
+        **{role: getattr(said, role) or None for role in Roles._fields},
+        **episode_fields({track.id: _declaration_from(track) for track in message.tracks}),
     )
-    sentence, performer, trajector, landmark = labels
-    return Episode(message.name, tracks, sentence, performer, trajector, landmark, message.source)

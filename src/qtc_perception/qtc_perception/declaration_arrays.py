@@ -6,7 +6,7 @@ They are the same in nearly every message, so each way is worked out once and th
 import logging
 import math
 from array import array
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from functools import lru_cache
 from types import MappingProxyType
 from typing import NamedTuple, Self
@@ -25,12 +25,13 @@ class DeclarationArrays(NamedTuple):
     roles: tuple[str, ...] = ()
 
     @classmethod
-    def of(cls, declarations: Sequence[Declaration]) -> Self:
+    @lru_cache(maxsize=1024)
+    def of(cls, declarations: tuple[Declaration, ...]) -> Self:
         """An array that would say nothing is empty."""
         known = [declaration.plain() for declaration in declarations]
         sizes = array("d", [side for one in known for side in one.get("size", NO_SIZE)])
         texts = (
-            tuple(str(one.get("shape", "")) for one in known),
+            tuple(one.get("shape", "") for one in known),
             tuple(" ".join(one.get("labels", ())) for one in known),
             tuple(one.get("role", "") for one in known),
         )

@@ -1,7 +1,7 @@
 """What a user declares of a tracked object, which then travels with its poses."""
 
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from typing import Any, Self
 
 from grounding_base.errors import RecordingError
@@ -29,7 +29,9 @@ class Declaration:
 
     def plain(self) -> dict[str, Any]:
         """For JSON or a message, without what is unknown."""
-        known = (asdict(self.body) if self.body else {}) | {"role": self.role}
+        known: dict[str, Any] = {"role": self.role}
+        if body := self.body:
+            known |= {"shape": body.shape.value, "size": body.size, "labels": body.labels}
         return {key: value for key, value in known.items() if value}
 
 

@@ -55,7 +55,7 @@ def read(
 
 
 def write(episodes: Iterable[Episode], path: str | Path) -> None:
-    """Write a .csv, .csv.gz or .xml file, whole or not at all, or a folder with a bag for each episode.
+    """Write a .csv, .csv.gz or .xml file, whole or not at all, or a folder of bags, one each.
 
     Episodes that share a name get a number behind it.
     """
