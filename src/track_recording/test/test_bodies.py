@@ -169,3 +169,13 @@ def test_the_trackers_file_gives_a_foreign_bag_bodies_in_metres(tmp_path, monkey
     assert episode.tracks["jug"].positions[0] == pytest.approx([0.0001, 0.002, 0])
     bodies = {"jug": Body(Shape.CUP, (0.1, 0.1, 0.2))}
     assert declared(episode) == ((None,) * 3, ("left",), (), bodies, ())
+
+
+def test_columns_may_be_written_as_words(tmp_path):
+    header = "Episode,Time,Object,X,Y,Size X,size-y\n"
+    assert table(tmp_path, "1,0,a,0,0,1,2", header=header)[0].bodies["a"].size == (1, 2, 0)
+
+
+def test_an_accent_typed_in_two_ways_is_one_object(tmp_path):
+    [episode] = table(tmp_path, "1,0,caf\u00e9,,0,0,0,cup,,,,", "1,1,cafe\u0301,,1,0,0,,,,,")
+    assert list(episode.tracks) == list(episode.bodies) == ["caf\u00e9"]

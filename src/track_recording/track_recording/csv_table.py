@@ -1,6 +1,8 @@
 """Turns a CSV file, however a spreadsheet saved it, into named columns of text and numbers."""
 
 import csv
+import re
+import unicodedata
 from collections.abc import Sequence
 from io import BytesIO
 from itertools import islice
@@ -22,7 +24,8 @@ LATEST_SECOND = 1e11
 
 def read_table(path: Path, columns: Sequence[str], required: Sequence[str]) -> pl.DataFrame:
     """All of `columns` as trimmed text, null where empty, and each row's `line` in the file."""
-    data = read_text(path).encode()
+    # Or an id whose accents were typed in two ways would be two objects.
+    data = unicodedata.normalize("NFC", read_text(path)).encode()
     if not data or data.isspace():
         raise RecordingError(f"{path} is empty; record it again")
     top = [line.decode() for line in islice(BytesIO(data), LINES_ABOVE_HEADER)]
@@ -55,7 +58,7 @@ def _find_header(
 ) -> tuple[int, str, list[str]]:
     """The line, delimiter and names of the row that has most of the required columns."""
     readings = [
-        (number, delimiter, [cell.strip().strip('"').lower() for cell in line.split(delimiter)])
+        (number, delimiter, [_column(cell) for cell in line.split(delimiter)])
         for number, line in enumerate(lines)
         for delimiter in ",;\t|"
     ]
@@ -68,6 +71,11 @@ def _find_header(
     if twice := [name for name in columns if header.count(name) > 1]:
         raise RecordingError(f"{path}, line {number + 1}: two columns {twice[0]!r}; keep one")
     return number, delimiter, header
+
+
+def _column(title: str) -> str:
+    """So that "Size X" is size_x."""
+    return re.sub(r"(?<=\w)[\s-]+(?=\w)", "_", title.strip().strip('"').lower())
 
 
 def _broken_row(path: Path, text: str, above: int, delimiter: str) -> str:
