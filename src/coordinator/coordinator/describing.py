@@ -82,9 +82,9 @@ class Interpreter:
     phrasings: dict[str, str]
 
     def understand(self, sentence: str) -> Meaning:
-        phrase, trajector, landmark, unknown = self.language.parse(sentence)
+        phrase, trajector, landmark, second, unknown = self.language.parse(sentence)
         if verb := self._verb_of(phrase):
-            return Meaning(sentence, verb[0], trajector, landmark, [])
+            return Meaning(sentence, verb[0], trajector, landmark, [], None, second)
         reason = "it has unknown words" if unknown else "its words fit no pattern and objects"
         if len(split(sentence)) > LONGEST_SENTENCE:
             reason = f"it has over {LONGEST_SENTENCE} words"
