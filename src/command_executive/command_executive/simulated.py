@@ -15,6 +15,7 @@ from arm_motion.timing import Trajectory
 from command_executive.executive import Executive, Outcome
 from coordinator.model import Model
 from grounding_base.errors import MotionError
+from qtc_perception import bodies
 from qtc_perception.frames import Snapshot
 from qtc_perception.history import History
 from qtc_perception.tracks import Episode, Floats, Track
@@ -98,13 +99,24 @@ class Simulation:
         outcome = Executive(self.arm, self.planner).perform(sentence, known)
         self.arm.advance()
         meaning = known.understand(sentence)
-        trajector, landmark = (
-            n if n in places else None for n in (meaning.trajector, meaning.landmark)
-        )
-        tracks = self.arm.history.tracks(3)
+        named = meaning.trajector, meaning.landmark, meaning.second_landmark
+        trajector, landmark, second = marks = [n if n in places else None for n in named]
         return outcome, replace(
-            scene, tracks=tracks, trajector=trajector, landmark=landmark, flaw=None
+            scene,
+            tracks=self.arm.history.tracks(3),
+            trajector=trajector,
+            landmark=landmark,
+            second_landmark=landmark and second,
+            agents=tuple(name for name in scene.agents if name not in marks),
+            bystanders=tuple(name for name in scene.bystanders if name not in marks),
+            bodies={name: self._simulated_body(name, scene) for name in places},
+            flaw=None,
         )
+
+    def _simulated_body(self, name: str, scene: Episode) -> bodies.Body:
+        """The table holds a box of the size in the robot's file, whatever the scene says."""
+        labels = scene.bodies.get(name, bodies.Body()).labels
+        return bodies.Body(size=self._robot.thing(name).size, labels=labels)
 
     def scene(self, sentence: str, seed: int = 0) -> Episode:
         """A layout for a sentence's objects, amid the workspace."""

@@ -87,6 +87,7 @@ def tutor(
     """Simulate demonstrations: by default, of four actions with nine objects."""
     from sim_tutor import kitchen as kitchen_scenes
     from sim_tutor import table as table_scenes
+    from sim_tutor.kitchen_verbs import VERBS
     from track_recording.recordings import check_target
 
     if table and kitchen:
@@ -99,7 +100,7 @@ def tutor(
     check_target(out)
     episodes = list(table_scenes.demonstrate(performers, seed)) if table else []
     if kitchen:
-        rounds = len(kitchen_scenes.VERBS)
+        rounds = len(VERBS)
         shown = kitchen_scenes.demonstrate(performers, seed, hands=1 if hands is None else hands)
     else:
         shown = iter(() if table else grounding.play(performers, rounds, language, seed))

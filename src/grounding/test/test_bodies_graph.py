@@ -9,7 +9,8 @@ from grounding_msgs.msg import TrackedObjects
 from rclpy.serialization import deserialize_message, serialize_message
 from visualization_msgs.msg import Marker, MarkerArray
 
-from grounding import Body, Episode, GroundingError, Shape, Track
+from coordinator.conversions import description_message
+from grounding import Body, Description, Episode, GroundingError, Shape, Track
 from grounding_base.conversions import time_message
 from qtc_perception.conversions import (
     SnapshotWriter,
@@ -43,6 +44,11 @@ def sent(message):
 def test_a_demonstration_holds_the_whole_episode():
     received = episode_from(sent(demonstration(SCENE)))
     assert vars(replace(received, tracks=SCENE.tracks)) == vars(SCENE)
+
+
+def test_a_description_holds_the_second_landmark():
+    seen = Description("e", "put a between c and b", "a", "c", 1.0, 2.0, [], second_landmark="b")
+    assert sent(description_message(seen, partial=False)).utterance.second_landmark == "b"
 
 
 def test_a_faulty_demonstration_names_its_track():

@@ -95,6 +95,6 @@ def navigate(
 def _with_track(episode: Episode, path: Floats) -> Episode:
     positions = np.zeros((1 + len(path), episode.dimension))
     positions[1:, :2] = path
-    tracks = {name: Track(np.zeros(1), t.positions[:1]) for name, t in episode.tracks.items()}
+    tracks = {name: replace(t[:1], times=np.zeros(1)) for name, t in episode.tracks.items()}
     tracks[AGENT] = Track(PERIOD * np.arange(len(positions), dtype=float), positions)
     return replace(episode, tracks=tracks)

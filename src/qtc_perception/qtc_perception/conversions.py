@@ -17,7 +17,7 @@ from grounding_base.stamps import seconds_of
 from qtc_perception.declaration_arrays import DeclarationArrays, declared_in
 from qtc_perception.declarations import UNDECLARED, Declaration, declarations_of, episode_fields
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.tracks import Episode, Roles, Track
+from qtc_perception.tracks import Episode, Track
 
 
 def _fill_pose(point: PoseMessage, turn: PoseMessage, pose: Pose) -> None:
@@ -139,6 +139,8 @@ def episode_from(message: msg.Demonstration) -> Episode:
         source=message.source,
         flaw=message.flaw or None,
         called=tuple(zip(message.named, message.names, strict=True)),
-        **{role: getattr(said, role) or None for role in Roles._fields},
+        trajector=said.trajector or None,
+        landmark=said.landmark or None,
+        second_landmark=said.second_landmark or None,
         **episode_fields({track.id: _declaration_from(track) for track in message.tracks}),
     )
