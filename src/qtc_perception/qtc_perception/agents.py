@@ -46,10 +46,14 @@ MOVES_ALONE, LACKS_BODY = 2.5, 1.0
 
 
 class Agency(NamedTuple):
-    """The log-odds that each object is a hand, and the likely hand that moved each thing."""
+    """The log-odds that each object is a hand, and the likely hand that moved each thing.
+
+    `proven` says that a sure hand was seen to come, move a thing and leave.
+    """
 
     odds: dict[str, float]
     holders: dict[str, str]
+    proven: bool = False
 
     @property
     def sure(self) -> tuple[str, ...]:
@@ -102,7 +106,11 @@ def agency(episode: Episode, moved: Movement) -> Agency:
         for i, name in enumerate(names):
             if name not in given and i not in involved:
                 odds[name] = min(tracked, _empty_hand(episode, moved, movers, i))
-    return Agency(odds, holders)
+    proven = any(
+        holders.get(names[thing]) == names[hand] and odds[names[hand]] >= SURE
+        for hand, thing in grips.visits
+    )
+    return Agency(odds, holders, proven)
 
 
 def _has_body(episode: Episode, name: str) -> bool:
@@ -121,10 +129,10 @@ def _empty_hand(episode: Episode, moved: Movement, movers: list[int], i: int) ->
     if i not in movers:
         return lacks or -SURE
     others = moved.positions[[other for other in movers if other != i]]
-    if np.ptp(moved.positions[i, :, 2]) < STILL and (
+    if moved.positions[i, :, 2].max() < moved.positions[i, 0, 2] + STILL and (
         np.linalg.norm(others - moved.positions[i], axis=2).min() < REACH / 2
     ):
-        return lacks  # it may have been knocked along the table
+        return lacks  # it may have been knocked along or over
     return MOVES_ALONE + lacks
 
 
@@ -133,7 +141,10 @@ def _lead(difference: float, full: float) -> float:
 
 
 class _Grips:
-    """`odds` has the log-odds of each (hand, thing), by index, where the one may hold the other."""
+    """`odds` has the log-odds of each (hand, thing), by index, where the one may hold the other.
+
+    `visits` are those in which the hand both comes and leaves.
+    """
 
     def __init__(
         self,
@@ -160,10 +171,13 @@ class _Grips:
         for (_, thing), (_, carried) in companies.items():
             least[thing] = max(least[thing], RIVAL * carried.motion)
         self.odds: dict[tuple[int, int], float] = {}
+        self.visits: list[tuple[int, int]] = []
         for (hand, thing), (own, other) in companies.items():
             declared, free = given.get(moved.names[hand], 0.0), moved.names[thing] in episode.agents
             if other.motion >= least[thing] and declared >= 0 and not free:
                 self.odds[hand, thing] = declared or self._weighed(hand, thing, own, other)
+                if declared or min(own.before, own.after) > FULL_TRAVEL:
+                    self.visits.append((hand, thing))
 
     def _turns(self, i: int, times: Floats) -> Floats:
         orientations = self._episode.tracks[self._moved.names[i]].orientations_at(times)

@@ -15,6 +15,8 @@ SLIP = 0.6
 RESTING = 0.2
 # Two have parted once they are this many times as far apart as while they moved together.
 PARTED = 1.5
+# What is pushed is never drawn back, so a little pulling outweighs much pushing.
+PULLING = 3.0
 # The least turn that is a step: its limits in radians, and in medians of the turn per sample.
 FINEST_TURN, WIDEST_TURN, TURN_NOISES = 0.06, 0.15, 2.5
 
@@ -25,7 +27,7 @@ class Company(NamedTuple):
     `path` and `turn` are its own while they move together, and `rise` its range of height then.
     `before` and `after` are what it covers by itself. The two begin and cease to move together at
     the steps `first` and `last`. `above` is its mean height over the other, and `behind` the mean
-    cosine between the other's motion and the line to it.
+    cosine between the other's motion and the line to it, with more weight on pulling.
     """
 
     path: float
@@ -100,7 +102,9 @@ def _company(own: Floats, other: Floats, turns: Floats, shared: Floats) -> Compa
         line, along = apart(own[i], other[i]), 0.0
         for axis in range(3):
             along += (other[i, axis] - other[i - 1, axis]) * (other[i, axis] - own[i, axis])
-        behind += weight * along / (line * apart(other[i], other[i - 1]) + 1e-12)
+        behind += (
+            weight * min(along, PULLING * along) / (line * apart(other[i], other[i - 1]) + 1e-12)
+        )
         above += weight * (own[i, 2] - other[i, 2])
         distance += weight * line
     for i in range(1, len(own)):

@@ -81,7 +81,7 @@ class _Candidates:
         self._episode, self._moved = episode, movement(episode)
         names, extents = self._moved.names, self._moved.extents
         self._index = {name: i for i, name in enumerate(names)}
-        odds, holders = agency(episode, self._moved)
+        odds, holders, _ = agency(episode, self._moved)
         self._holders = {self._index[thing]: hand for thing, hand in holders.items()}
         # To name an object is to say that it is no hand, which only a declaration overrules.
         odds |= {name: -SURE for name in among if name not in episode.agents}

@@ -4,6 +4,8 @@ import numpy as np
 
 from qtc_perception.cutting import actions
 from qtc_perception.dead_band import moves, steady
+from qtc_perception.roles import likely_roles
+from qtc_perception.rotations import about
 from qtc_perception.tracks import Episode, Pair, Track
 
 
@@ -13,4 +15,7 @@ def warm_up() -> Pair:
     pair = steady(Pair(np.arange(9.0), path, np.ones((9, 3)), 3))
     moves(pair)
     actions(Episode("", {"": Track(np.arange(9.0), path)}), 0.01, 1.0)
+    turns = about(np.array([0.0, 0.0, 1.0]), np.linspace(0, 1, 9))
+    paths = {"held": path, "hand": path + 0.05, "turned": 0 * path}
+    likely_roles(Episode("", {n: Track(np.arange(9.0), p, turns) for n, p in paths.items()}))
     return pair

@@ -80,7 +80,7 @@ def test_the_pusher_is_the_trajector_among_bystanders():
     pusher = np.linspace((0, 0), (0.5, 0), 50)
     pushed = np.maximum(pusher + np.array([0.04, 0]), (0.2, 0))
     scene = episode([(0.1, 0.08)], pushed, pusher, [(0.9, 0.9)], marked=False)
-    assert likely_roles(scene)[0] == ("o2", "o1")
+    assert likely_roles(scene)[0] == Roles("o2", "o1")
 
 
 def test_objects_need_not_share_timestamps():

@@ -61,7 +61,7 @@ def _next_to(motion: Motion, thing: Thing, other: Thing) -> None:
 
 def _left_of(motion: Motion, thing: Thing, other: Thing) -> None:
     goal = _roughly(motion, thing.beside(other, LEFT, motion.random.uniform(0.06, 0.11)))
-    _carry(motion, goal, other.top * (side(other, thing) @ LEFT < -0.5))
+    _carry(motion, goal, other.top if side(other, thing) @ LEFT < -0.5 else 0.0)
 
 
 def _between(motion: Motion, thing: Thing, first: Thing, second: Thing) -> None:
