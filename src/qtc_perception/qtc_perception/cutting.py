@@ -146,16 +146,16 @@ class Cutter:
 
 def spans(recording: Episode, still: float, rest: float) -> list[Span]:
     """The actions in a whole recording, cut as a live stream is once its hands are known."""
-    return _spans_and_agents(recording, still, rest)[0]
+    return spans_and_agents(recording, still, rest)[0]
 
 
 def actions(recording: Episode, still: float, rest: float) -> list[Episode]:
     """An episode for each of the `spans`, with the recording's hands as its agents."""
-    found, agents = _spans_and_agents(recording, still, rest)
+    found, agents = spans_and_agents(recording, still, rest)
     return [replace(_part(recording, span), agents=agents) for span in found]
 
 
-def _spans_and_agents(
+def spans_and_agents(
     recording: Episode, still: float, rest: float
 ) -> tuple[list[Span], tuple[str, ...]]:
     tracks = recording.tracks.values()

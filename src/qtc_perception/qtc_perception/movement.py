@@ -23,6 +23,9 @@ MOST_TIMES = 2000  # more add nothing to who did what
 # A turn counts as the path of a point this many metres from the axis. It is short, since a
 # tracker is less sure of a turn than of a path.
 LEVER = 0.03
+# Trackers smooth their noise, so it is judged over these seconds: for the dead band, and for
+# whether an object moved at all. Noise alone fills a box whose diagonal is so many deviations.
+FINE, COARSE, NOISE_REACH = 0.03, 0.1, 16.0
 
 
 class Movement(NamedTuple):
@@ -70,10 +73,13 @@ def _steady(
     known: Floats, measured: Floats, size: float, times: Floats, out: Floats
 ) -> tuple[float, float]:
     """Fill `out` with the steadied positions at `times`, and give their path and extent."""
-    noise = jitter(measured) if len(known) >= FEWEST_SAMPLES else 0.0
+    noise = _noise(known, measured, FINE)
     band = min(max(JITTER_BANDS * noise, NARROWEST * size), WIDEST * size)
     steadied = follow(measured, band, measured[0].copy())
-    rests, last, before, path = scene_size(steadied, steadied) < band, len(known) - 1, 0, 0.0
+    reach, rests = scene_size(measured, measured), scene_size(steadied, steadied) < band
+    if not rests and reach < WIDEST * size:
+        rests = reach < NOISE_REACH * _noise(known, measured, COARSE)
+    last, before, path = len(known) - 1, 0, 0.0
     for i, time in enumerate(times):
         while before < last and (rests or known[before + 1] <= time):
             before += 1
@@ -84,6 +90,15 @@ def _steady(
             out[i, axis] = steadied[before, axis] + share * step
         path += apart(out[i], out[max(i - 1, 0)])
     return path, scene_size(out, out)
+
+
+@compiled
+def _noise(times: Floats, positions: Floats, spacing: float) -> float:
+    """The deviation of the jitter between samples that are about `spacing` seconds apart."""
+    if len(times) < FEWEST_SAMPLES:
+        return 0.0
+    stride = min(round(spacing * len(times) / (times[-1] - times[0])), len(times) // FEWEST_SAMPLES)
+    return jitter(np.ascontiguousarray(positions[:: max(stride, 1)]))
 
 
 @compiled

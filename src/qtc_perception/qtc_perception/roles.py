@@ -6,8 +6,9 @@ from itertools import combinations, permutations
 import numpy as np
 
 from grounding_base.errors import RecordingError
-from qtc_perception.agents import STILL, SURE, agency
+from qtc_perception.agents import SURE, agency
 from qtc_perception.dead_band import extent
+from qtc_perception.grips import STILL
 from qtc_perception.movement import movement
 from qtc_perception.proximity import remoteness
 from qtc_perception.tracks import Episode, Floats, Pair, Roles

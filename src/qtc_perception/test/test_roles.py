@@ -94,6 +94,15 @@ def test_a_thing_that_is_knocked_over_is_no_hand():
     assert agents(scene(a=visiting(tool), tool=tool, bottle=bottle)) == ("a",)
 
 
+def test_smoothed_noise_makes_no_hand():
+    episode, random = scene(a=visiting(MUG), mug=MUG, plate=PLATE), np.random.default_rng(2)
+    times, tracks = np.arange(0, 6, 1 / 120), {}
+    for name, track in episode.tracks.items():
+        slow = Track(track.times[::2], random.normal(track.positions[::2], 0.0025))
+        tracks[name] = Track(times, slow.at(times))
+    assert agents(Episode("", tracks)) == ("a",)
+
+
 def test_declared_roles_are_obeyed():
     episode = scene(a=visiting(MUG), mug=MUG, plate=PLATE, far=FAR)
     readings = likely_roles(replace(episode, bystanders=("a", "plate")))
