@@ -11,6 +11,8 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
 
 import numpy as np
 
@@ -115,11 +117,11 @@ def roles(real: list[Episode]) -> None:
 
 
 def said(lessons: list[Episode], tests: list[Episode]) -> list[str | None]:
-    model = grounding.Model()
-    model.teach(lessons)
-    return [
-        answer.sentence for answer in model.describe([replace(e, sentence=None) for e in tests])
-    ]
+    with TemporaryDirectory() as folder:
+        model = grounding.Model(Path(folder) / "kitchen.model")
+        model.teach(lessons)
+        answers = model.describe([replace(episode, sentence=None) for episode in tests])
+    return [answer.sentence for answer in answers]
 
 
 def real_fold(lessons: list[Episode], tests: list[Episode]) -> np.ndarray:
