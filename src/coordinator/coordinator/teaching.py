@@ -3,23 +3,34 @@
 import math
 import uuid
 from collections import deque
-from collections.abc import Callable
-from dataclasses import astuple
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import replace
 from itertools import batched
 
+from action_hmm.features.table import VERSION
 from action_hmm.presets import PRESETS
-from coordinator.casting import Guesses
-from coordinator.lessons import BATCH, Lesson, Scale, fingerprint, prepare, recast
+from coordinator.hands import Hands
+from coordinator.lessons import BATCH, Lesson, Scale, prepare, with_roles
 from coordinator.protocols import ActionSide, LanguageSide
+from coordinator.remarks import Remarks
+from coordinator.role_assignment import RoleAssigner
 from coordinator.store import Entry, Statement, Store
 from coordinator.synonyms import Decision, Outcome, Synonyms
-from grounding_base.errors import LessonError
+from grounding_base.errors import GroundingError, LessonError
 from grounding_base.verdicts import Likeness, Verdict
 from language_net.learner import Moves
-from qtc_perception.tracks import Roles
 
 # Called with how many items are done, and how many there are.
 Progress = Callable[[int, int], None]
+
+
+def unwatched(done: int, total: int) -> None:
+    pass
+
+
+def is_outdated(store: Store) -> bool:
+    """Whether what it holds was learned with other features."""
+    return store.get("revision") is not None and store.get("features") != VERSION
 
 
 class Coordinator:
@@ -32,7 +43,7 @@ class Coordinator:
         self.scale = Scale()
         self.synonyms = Synonyms()
         self.phrasings: dict[str, str] = {}  # sentences with no demonstration, and what they mean
-        self._guesses = Guesses()
+        self.hands, self.remarks, self._roles = Hands(), Remarks(), RoleAssigner()
 
     def load(self, store: Store) -> None:
         """Catch up with the file, if another writer has changed it."""
@@ -41,9 +52,13 @@ class Coordinator:
             return
         self.revision = None
         self.preset = store.get("preset", "default")
-        self.scale = Scale(*store.get("scale", ()))
+        self.scale = Scale(**store.get("scale", {}))
         self.phrasings = store.get("phrasings", {})
-        self._guesses = Guesses(*store.get("guesses", ()))
+        self.hands, self.remarks = (
+            Hands(store.get("hands", {})),
+            Remarks(**store.get("remarks", {})),
+        )
+        self._roles = RoleAssigner(store.get("roles"))
         self._action.load(self.preset, store.arrays())
         self._language.load(store.get("language", ""))
         decisions = {frozenset(row[:2]): Decision(*row) for row in store.get("decisions", ())}
@@ -56,10 +71,14 @@ class Coordinator:
         """Write what changed. Returns the revision that holds once the transaction commits."""
         for phrase, arrays in self._action.changes().items():
             store.put_arrays(phrase, arrays)
+            self.remarks.note_verb(phrase, arrays, PRESETS[self.preset])
+        store.put("features", VERSION)
+        store.put("hands", self.hands.counts)
+        store.put("remarks", vars(self.remarks))
         store.put("language", self._language.dump())
-        store.put("scale", astuple(self.scale))
+        store.put("scale", vars(self.scale))
         store.put("phrasings", self.phrasings)
-        store.put("guesses", astuple(self._guesses))
+        store.put("roles", self._roles.dump())
         store.put("verbs", self.synonyms.verbs)
         store.put("decisions", list(self.synonyms.decisions.values()))
         store.put("revision", revision := uuid.uuid4().hex)
@@ -67,10 +86,10 @@ class Coordinator:
 
     def teach(self, store: Store, lesson: Lesson) -> int | None:
         """The lesson's number, or None if it had been taught before."""
-        number = store.add_lesson(lesson.episode, fingerprint(lesson.episode))
+        number = store.add_lesson(lesson.episode)
         if number is None:
             return None
-        if lesson.roles.landmark is None and (
+        if len(lesson.episode.tracks) == 1 and (
             missing := self._language.clues(lesson.sentence).landmark
         ):
             raise LessonError(
@@ -78,8 +97,12 @@ class Coordinator:
                 "add a row for it"
             )
         self._learn(store, number, lesson)
-        self._review(store, number)
         return number
+
+    def review(self, store: Store) -> None:
+        """Lessons that were learned with the wrong objects have misled both sides."""
+        if self._roles.review():
+            self._replay(store, unwatched, self._roles)
 
     def tell(self, store: Store, statement: Statement) -> None:
         store.add_statement(statement)
@@ -88,62 +111,69 @@ class Coordinator:
     def _hear(self, store: Store, statement: Statement) -> None:
         words, thing, landmark, means = statement
         if means is None:
+            self._roles.name(thing, words)
             self._regroup(store, self._language.name(thing, words))
         else:
-            self._regroup(store, self._language.hear(words, thing, landmark).moves)
+            second = self._language.clues(means).second_landmark
+            self._regroup(store, self._language.hear(words, thing, landmark, second).moves)
             self.phrasings[words] = means
 
     def relearn(self, store: Store, progress: Progress) -> None:
-        """Learn everything in the file again, in order, as merging depends on the order."""
-        self._replay(store, progress, {}, math.inf)
+        """Learn everything in the file again, in order."""
+        self._replay(store, progress, RoleAssigner())
+        self.review(store)
 
-    def _review(self, store: Store, latest: int) -> None:
-        """A lesson that was learned with the wrong objects has misled both sides."""
-        if self._guesses.review(self._language.clues):
-            self._replay(store, lambda *_: None, self._guesses.corrected, latest)
-
-    def _replay(
-        self, store: Store, progress: Progress, corrected: dict[str, list[str]], latest: float
-    ) -> None:
-        """Start afresh, and learn up to the lesson `latest`."""
+    def _replay(self, store: Store, progress: Progress, roles: RoleAssigner) -> None:
         store.unlearn()
         self.load(store)
-        self._guesses.corrected = corrected
-        entries = [entry for entry in store.entries() if entry.number <= latest]
-        statements = deque(store.statements())
+        self._roles, entries, statements = roles, store.entries(), deque(store.statements())
 
         def catch_up(before: float) -> None:
             while statements and statements[0][0] < before:
                 self._hear(store, statements.popleft()[1])
 
-        for batch in batched(entries, BATCH):
-            lessons = prepare([store.episode(e.number) for e in batch], PRESETS[self.preset])
-            for entry, lesson in zip(batch, lessons, strict=True):
-                catch_up(before=entry.number)
-                self._learn(store, entry.number, lesson)
-                if latest == math.inf:  # as `teach` did
-                    self._review(store, entry.number)
-                progress(self.scale.lessons, len(entries))
-        catch_up(before=latest)
+        for done, (entry, lesson) in enumerate(self._stored(store, entries), 1):
+            catch_up(before=entry.number)
+            self._learn(store, entry.number, lesson)
+            progress(done, len(entries))
+        catch_up(before=math.inf)
+
+    def _stored(
+        self, store: Store, entries: Sequence[Entry], size: int = BATCH
+    ) -> Iterator[tuple[Entry, Lesson]]:
+        """A lesson that an earlier release accepted, and this one cannot use, is set aside."""
+        for batch in batched(entries, size):
+            try:
+                lessons = prepare([store.episode(e.number) for e in batch], PRESETS[self.preset])
+            except GroundingError as error:
+                if len(batch) > 1:
+                    yield from self._stored(store, batch, 1)
+                else:
+                    self.remarks.refused[str(batch[0].number)] = str(error)
+            else:
+                yield from zip(batch, lessons, strict=True)
 
     def _learn(self, store: Store, number: int, lesson: Lesson) -> None:
-        lesson = recast(lesson, self._roles(number, lesson), PRESETS[self.preset])
-        phrase, moves, proposals = self._language.hear(lesson.sentence, *lesson.roles[:2])
+        roles, said, objection = self._roles.assign(number, lesson)
+        phrase, moves, proposals = self._language.hear(lesson.sentence, *said)
         self._regroup(store, moves)
-        store.ground(number, lesson, phrase)
+        lesson = with_roles(lesson, roles, PRESETS[self.preset])
         self.scale.count(lesson)
-        self._show(phrase, lesson)
+        if objection is None and lesson.roles != roles:
+            objection = f"{roles.trajector} does not move"
+        if objection is not None:
+            self.remarks.refused[str(number)] = objection
+            return
+        store.ground(number, roles, phrase)
+        self.hands.count(lesson.episode, roles)
+        self.remarks.note_glitches(number, lesson.episode, roles)
+        self._show(phrase, number, lesson)
         for other in proposals:
             self._consider(phrase, other, "language")
 
-    def _roles(self, number: int, lesson: Lesson) -> Roles:
-        if lesson.episode.trajector is not None and lesson.episode.landmark is not None:
-            return lesson.roles
-        return self._guesses.cast(number, lesson, self._language.clues(lesson.sentence))
-
-    def _show(self, phrase: str, lesson: Lesson) -> None:
+    def _show(self, phrase: str, number: int, lesson: Lesson) -> None:
         self.synonyms.add(phrase)
-        proposals = self._action.learn(phrase, lesson.seen)
+        proposals = self._action.learn(phrase, replace(lesson.seen, lesson=number))
         for other, (likeness, reason) in proposals.items():
             if likeness == Likeness.DIFFERENT:
                 self.synonyms.record(Decision(phrase, other, "action", Outcome.SPLIT, reason))
@@ -167,15 +197,13 @@ class Coordinator:
                 parted += entries[old]
             elif entries[old]:
                 self.synonyms.add(new)
-        for batch in batched(sorted(parted), BATCH):
-            episodes = [store.episode(e.number) for e in batch]
-            for entry, lesson in zip(batch, prepare(episodes, PRESETS[self.preset]), strict=True):
-                lesson = recast(
-                    lesson, Roles(entry.trajector, entry.landmark), PRESETS[self.preset]
-                )
-                phrase = self._language.place(lesson.sentence, *lesson.roles[:2])
-                store.rephrase(entry.number, phrase)
-                self._show(phrase, lesson)
+        for entry, lesson in self._stored(store, sorted(parted)):
+            lesson = with_roles(lesson, entry.roles, PRESETS[self.preset])
+            phrase = self._language.place(
+                lesson.sentence, *self._roles.assign(entry.number, lesson).said
+            )
+            store.rephrase(entry.number, phrase)
+            self._show(phrase, entry.number, lesson)
 
     def _consider(self, phrase: str, other: str, proposer: str) -> None:
         if other in self.synonyms.groups and other not in self.synonyms.groups[phrase]:

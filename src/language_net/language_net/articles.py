@@ -27,7 +27,7 @@ def find_articles(utterances: Sequence[Utterance], found: Sequence[Spans]) -> se
                     owners[rest].add(thing)
         for first, second in combinations(leads, 2):  # as "the … the" and "der … den"
             alike = [(a, b) for a in first for b in second if a == b or stem(a, b) > 1]
-            articles.update(*alike[:1])
+            articles.update(*sorted(alike, key=lambda pair: pair[0] != pair[1])[:1])
     for before, own in frames.items():
         # It begins other names, or it stands before every name and is not the verb itself.
         if before and (before[0] in rests or (len(frames) == 1 and min(map(len, own)) > 2)):

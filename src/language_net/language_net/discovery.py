@@ -13,6 +13,7 @@ from itertools import accumulate, combinations
 from typing import NamedTuple
 
 from grounding_base.text import Words
+from language_net.shapes import Hint, hints
 from language_net.words import ROLES, Span, Spans, Utterance, frame, role_order, stretches
 
 # A name may occur without its object this often, since teachers slip.
@@ -21,7 +22,7 @@ MOST_CANDIDATES = 6
 LONGEST_GUESS = 3
 # Scores, in nats. A word that need not be learned again earns WORD. A name that its object often
 # goes without is penalised, or "over the tin" would pass for a second name of the tin.
-WORD, RECALL, SLOT, GIVEN, LEANING = 2.0, 3.0, 1.0, 6.0, 1.5
+WORD, RECALL, SLOT, GIVEN, LEANING, SHAPE = 2.0, 3.0, 1.0, 6.0, 1.5, 1.0
 # These only break ties: toward short names, and the trajector first.
 BREVITY, ORDER = 0.01, 0.5
 
@@ -29,7 +30,7 @@ BREVITY, ORDER = 0.01, 0.5
 class Candidate(NamedTuple):
     span: Span | None
     score: float
-    sure: bool  # given, or heard in two roles, so its ends are known
+    sure: bool  # given, heard in two roles or shaped like the others, so its ends are known
     recall: float  # the share of its object's sentences in this role that hold it; 0 for a guess
 
 
@@ -44,10 +45,14 @@ class Reading(NamedTuple):
     key: Key
 
 
-def discover(utterances: Sequence[Utterance], given: Mapping[str, set[Words]]) -> list[Spans]:
+def discover(utterances: Sequence[Utterance], given: Mapping[Words, str]) -> list[Spans]:
     """Where each utterance names its objects, as far as the evidence goes."""
     evidence = _Evidence(utterances, given)
-    readings = [list(_readings(utterance, evidence)) for utterance in utterances]
+    shaped = hints(utterances, given)
+    readings = [
+        list(_readings(utterance, evidence, [shaped.get((number, r)) for r in range(len(ROLES))]))
+        for number, utterance in enumerate(utterances)
+    ]
     holders: dict[Key, set[int]] = defaultdict(set)
     for number, options in enumerate(readings):
         for reading in options:
@@ -120,13 +125,15 @@ class _Leanings:
         return LEANING * (self._odds.get(word, 0.0) + elsewhere)
 
 
-def _readings(utterance: Utterance, evidence: "_Evidence") -> Iterator[Reading]:
+def _readings(
+    utterance: Utterance, evidence: "_Evidence", shaped: Sequence[Hint | None]
+) -> Iterator[Reading]:
     choices: list[tuple[Candidate, ...]] = [()]
     for role, thing in enumerate(utterance.objects):
         if thing is None:
             choices = [(*names, UNNAMED) for names in choices]
             continue
-        candidates = evidence.candidates(utterance, role)
+        candidates = evidence.candidates(utterance, role, shaped[role])
         choices = [
             (*names, name)
             for names in choices
@@ -173,7 +180,7 @@ def _padded(span: Span | None, core: Span) -> bool:
 class _Evidence:
     """Which sentences hold each run of words and each object, as bit sets."""
 
-    def __init__(self, utterances: Sequence[Utterance], given: Mapping[str, set[Words]]) -> None:
+    def __init__(self, utterances: Sequence[Utterance], given: Mapping[Words, str]) -> None:
         self._given = given
         self._holding: dict[Words, int] = defaultdict(int)
         self._starting: dict[tuple[Words, int], int] = defaultdict(int)
@@ -185,7 +192,7 @@ class _Evidence:
             for role, thing in enumerate(utterance.objects):
                 self._showing[thing, role] |= 1 << number
 
-    def candidates(self, utterance: Utterance, role: int) -> list[Candidate]:
+    def candidates(self, utterance: Utterance, role: int, hint: Hint | None) -> list[Candidate]:
         thing = utterance.objects[role]
         in_role = self._showing[thing, role]
         in_other = sum(self._showing[thing, other] for other in range(len(ROLES))) - in_role
@@ -194,9 +201,10 @@ class _Evidence:
             holding = self._holding[words]
             together = (holding & (in_role | in_other)).bit_count()
             score = (WORD - BREVITY) * len(words)
-            if words in self._given.get(thing, ()):
+            ruled_out = hint is not None and (span == hint.span or not hint.allows(span))
+            if self._given.get(words) == thing:
                 heard.append(Candidate(span, score + GIVEN, True, 1.0))
-            elif together < (1 - STRAYS) * holding.bit_count():
+            elif ruled_out or together < (1 - STRAYS) * holding.bit_count():
                 continue
             elif together > 1:
                 recall = (holding & in_role).bit_count() / in_role.bit_count()
@@ -207,4 +215,7 @@ class _Evidence:
         sure = [c.span for c in heard if c.sure and c.span]
         heard = [c for c in heard if c.sure or not any(_padded(c.span, core) for core in sure)]
         heard.sort(key=lambda candidate: (-candidate.recall, -candidate.score))
+        if hint and hint.span:
+            score = (WORD - BREVITY) * (hint.span[1] - hint.span[0]) + SHAPE
+            heard.insert(0, Candidate(hint.span, score, True, 1.0))
         return [UNNAMED, *heard[: MOST_CANDIDATES * (1 + (in_role.bit_count() < 3))], *guesses]

@@ -20,8 +20,8 @@ from language_net.words import LONGEST_NAME, ROLES, SLOTS, Spelling, Utterance
 MOST_DIFFERENCES = 2
 MOST_PROPOSALS = 3
 # Names are looked for afresh when the kept sentences have grown by this factor, or when an
-# object is still unnamed on one of its first few mentions.
-ANALYSIS_GROWTH, PATIENCE = 1.15, 12
+# object is still unnamed on one of its first few mentions: on the very first, only among FEW.
+ANALYSIS_GROWTH, PATIENCE, FEW = 1.15, 12, 100
 
 # Where the lessons of each changed phrase now belong; None if they part and must be placed anew.
 Moves = dict[str, str | None]
@@ -86,7 +86,7 @@ class LanguageLearner:
         if len(self.network.witnesses) == kept:
             return Heard(phrase, {}, [])
         moves = self._analyse(utterance) if self._doubts(utterance) else {}
-        pattern = self.network.patterns[self.network.frame(utterance)]
+        pattern = self.network.patterns[self.network.hear(utterance)]
         return Heard(pattern.phrase, moves, self._neighbours(pattern))
 
     def place(
@@ -151,8 +151,9 @@ class LanguageLearner:
 
     def _doubts(self, latest: Utterance) -> bool:
         network = self.network
+        first = 0 if len(network.witnesses) <= FEW else 1
         return len(network.witnesses) >= ANALYSIS_GROWTH * self._analysed or any(
-            thing is not None and span is None and 1 < network.mentions[thing] <= PATIENCE
+            thing is not None and span is None and first < network.mentions[thing] <= PATIENCE
             for thing, span in zip(latest.objects, network.witnesses[latest], strict=True)
         )
 
@@ -164,7 +165,7 @@ class LanguageLearner:
         heirs: dict[str, set[str]] = defaultdict(set)
         for witness in old.witnesses:
             if witness != latest:  # its lesson is not filed yet
-                heirs[" ".join(old.frame(witness))].add(" ".join(self.network.frame(witness)))
+                heirs[" ".join(old.frame(witness))].add(" ".join(self.network.hear(witness)))
         return {p: min(new) if len(new) == 1 else None for p, new in heirs.items() if new != {p}}
 
     def _neighbours(self, pattern: Pattern) -> list[str]:

@@ -1,8 +1,8 @@
 """The construction network: a lexicon and patterns, built from the sentences that it keeps."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
-from itertools import product
+from itertools import combinations, product
 from typing import Self
 
 from grounding_base.text import Words
@@ -10,7 +10,7 @@ from language_net.articles import find_articles, find_nouns
 from language_net.discovery import discover
 from language_net.lexicon import Lexicon, agreed_forms
 from language_net.patterns import Pattern
-from language_net.words import Span, Spans, Utterance, frame
+from language_net.words import SLOTS, Span, Spans, Utterance, frame
 
 # A sentence is kept until its pattern, and each of its names in that role, has this many others.
 # So the network grows with the language, not with the number of lessons.
@@ -31,20 +31,19 @@ class Network:
     @classmethod
     def analysed(cls, utterances: Sequence[Utterance], given: Mapping[Words, str]) -> Self:
         """A network that takes a fresh look at which words are names."""
-        names: dict[str, set[Words]] = defaultdict(set)
-        for form, thing in given.items():
-            names[thing].add(form)
-        found = discover(utterances, names)
+        found = discover(utterances, given)
         draft = cls(given, find_articles(utterances, found), find_nouns(utterances, found))
         for thing, forms in agreed_forms(utterances, found).items():
             for form in forms:
                 draft.lexicon.suppose(form, thing)
         # Sentences with known names go first, to set the frames that the others are mapped into.
         for utterance in sorted(utterances, key=lambda u: not draft._plain(u)):
-            draft.keep(utterance, draft.segment(utterance))
+            if not draft._mistaken(utterance):
+                draft.keep(utterance, draft.segment(utterance))
         network = cls(given, draft.lexicon.articles, draft.lexicon.nouns)
         for utterance in utterances:
-            network.keep(utterance, draft.segment(utterance))
+            if utterance in draft.witnesses:
+                network.keep(utterance, draft.segment(utterance))
         return network
 
     def keep(self, utterance: Utterance, spans: Spans) -> None:
@@ -70,6 +69,8 @@ class Network:
             return self.frame(utterance)
         if utterance in self._frames:
             return self._frames[utterance]
+        if slip := self._mistaken(utterance):
+            return slip
         spans = self.segment(utterance)
         slotted = frame(utterance.words, spans) or utterance.words
         counts = [self._uses[use] for use in _uses(utterance, spans)]
@@ -101,6 +102,30 @@ class Network:
         ):
             return best
         return self._fast_mapped(utterance, exact) or best
+
+    def _mistaken(self, utterance: Utterance) -> Words | None:
+        """The frame of a sentence that was meant for other objects, whose names are well known.
+
+        It teaches nothing, or the objects that were seen would take those names as well.
+        """
+        words, objects = utterance
+        missed = [o for o in objects if o and not self._mentions(words, o, exact=True)]
+        if not any(self.lexicon.forms.get(thing) for thing in missed):
+            return None
+        owners = {
+            span: thing
+            for thing in list(self.lexicon.forms)
+            if thing in objects or self.mentions[thing] > 1 or thing in self.lexicon.given.values()
+            for span in self._mentions(words, thing, exact=True)
+        }
+        if all(thing in objects for thing in owners.values()):
+            return None
+        for count in range(len(SLOTS), 0, -1):
+            for spans in combinations(owners, count):
+                strange = any(owners[span] not in objects for span in spans)
+                if strange and (slotted := frame(words, spans)) in self.patterns:
+                    return slotted
+        return None
 
     def _fast_mapped(self, utterance: Utterance, known: list[list[Span]]) -> Spans | None:
         """What fills a known pattern's slot must name the object in that slot's role."""

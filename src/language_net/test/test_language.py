@@ -48,7 +48,7 @@ def taught(world, seed=0, lessons=80):
 def assert_knows(learner, lessons):
     for sentence, *objects in lessons:
         phrase, *named, _ = learner.parse(sentence)
-        assert named == objects
+        assert named == [*objects, None, None][:3]
         assert learner.speaker.say(learner.pattern(phrase), objects) == sentence
 
 
@@ -73,6 +73,22 @@ def test_one_sentence_with_a_new_verb_carries_over(world, pattern):
     learner, lessons = taught(world), sentences(WORLDS[world][0], [pattern])
     learner.hear(*lessons[0])
     assert_knows(learner, lessons)
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("pattern", ["put {0} between {1} and {2}", "between {1} and {2} goes {0}"])
+def test_a_pattern_with_three_slots(pattern, seed):
+    names = {thing: forms[0] for thing, forms in ENGLISH.items()}
+    lessons = [(pattern.format(*map(names.get, ids)), *ids) for ids in permutations(names, 3)]
+    learner = LanguageLearner()
+    for lesson in random.Random(seed).sample(lessons, 12):
+        learner.hear(*lesson)
+    learner = LanguageLearner(learner.dump())
+    assert_knows(learner, lessons)
+    [learned] = learner.network.patterns.values()
+    assert (learned.landmarks, learned.alone) == (2, False)
+    assert sum(len(place) == len(names) for place in learner.speaker.places(learned)) == 3
+    assert learner.parse(pattern.format("the mug", "the big box", "the mug")).phrase is None
 
 
 def test_the_thesis_pair_of_sentences_gives_slots():
@@ -165,7 +181,7 @@ def test_case_punctuation_and_articles_do_not_matter(world, sentence):
     ],
 )
 def test_what_is_not_understood(sentence, unknown):
-    assert taught("English").parse(sentence) == (None, None, None, unknown)
+    assert taught("English").parse(sentence) == (None, None, None, None, unknown)
 
 
 def test_the_network_stops_growing():
