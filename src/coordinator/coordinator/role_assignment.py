@@ -36,7 +36,7 @@ class RoleAssigner:
         self._given: dict[Words, str] = {tuple(f): thing for f, thing in state.get("given", ())}
         referents = {tuple(run): owners for run, owners in state.get("referents", ())}
         self._names = Names(referents, frozenset(state.get("markers", ())))
-        self._hands: frozenset[str] = frozenset(state.get("hands", ()))
+        self.hands: frozenset[str] = frozenset(state.get("hands", ()))  # see `usual_hands`
         self._work: Counter[str] = Counter(state.get("work", {}))
         self._reviewed: bool = state.get("reviewed", True)
         self._next = self._work["lessons"]
@@ -49,7 +49,7 @@ class RoleAssigner:
             "given": list(self._given.items()),
             "referents": list(self._names.referents.items()),
             "markers": sorted(self._names.markers),
-            "hands": sorted(self._hands),
+            "hands": sorted(self.hands),
             "reviewed": self._reviewed,
             "work": dict(sorted(self._work.items())),
         }
@@ -102,7 +102,7 @@ class RoleAssigner:
 
     @cached_property
     def _reader(self) -> RoleReader:
-        reader = RoleReader(self._names, self._hands)
+        reader = RoleReader(self._names, self.hands)
         for number, evidence in self._kept.items():
             reader.add(number, evidence, self._weights[number])
         return reader
@@ -120,8 +120,8 @@ class RoleAssigner:
             self._search()
 
     def _search(self) -> None:
-        self._hands = usual_hands(self._kept.values())
-        kept = (evidence.without(self._hands) for evidence in self._kept.values())
+        self.hands = usual_hands(self._kept.values())
+        kept = (evidence.without(self.hands) for evidence in self._kept.values())
         situations = [Situation(evidence.words, evidence.odds) for evidence in kept]
         self._names, self._reviewed = find_names(situations, self._given), False
         self.__dict__.pop("_reader", None)
