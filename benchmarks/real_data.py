@@ -1,7 +1,8 @@
-"""The four real sets, their true verbs, and the folds that every method shares."""
+"""The real sets, their true verbs, and the folds that every method shares."""
 
 import re
 import sys
+import zlib
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -17,6 +18,7 @@ FILES = {
     "charades, 32 verbs": ["charades8.csv", "charades24.csv"],
     "blocks": ["blocks.csv"],
     "encounters": ["encounters.csv"],
+    "gestures": ["gestures.csv.gz"],
 }
 SYNONYMS = {
     "nears": "approaches",
@@ -30,7 +32,7 @@ SYNONYMS = {
 }
 NAMES = (
     r"\b(the|red|green|blue|circle|triangle|rectangle|obj\d|stella|artois|shell|marker\d"
-    r"|robot|person|base_link|track1|x|y)\b"
+    r"|robot|person|hand|palm|base_link|track1|x|y)\b"
 )
 FOLDS = 5
 
@@ -46,6 +48,11 @@ def verb(sentence: str | None) -> str:
     """What is left of a sentence without its names, with synonyms made equal."""
     words = re.sub(NAMES, "", (sentence or "").lower().replace('"', "")).split()
     return " ".join(SYNONYMS.get(word, word) for word in words)
+
+
+def reserved(episode: Episode) -> bool:
+    """Whether it is in the half that figures are reported on. Tune on the other half alone."""
+    return zlib.crc32(episode.name.encode()) % 2 == 1
 
 
 def folds(verbs: list[str], examples: int | None, repeats: int) -> Iterator[tuple[Ints, Ints]]:
@@ -65,8 +72,13 @@ def folds(verbs: list[str], examples: int | None, repeats: int) -> Iterator[tupl
 
 
 def splits(
-    episodes: list[Episode], examples: int | None, repeats: int
+    episodes: list[Episode], examples: int | None, repeats: int, *, tuning: bool = False
 ) -> list[tuple[list[Episode], list[Episode]]]:
-    """The episodes of each of the `folds`."""
+    """The episodes of each of the `folds`. Only `reserved` ones are tested or, for `tuning`, they
+    are left out altogether."""
+    episodes = [episode for episode in episodes if not (tuning and reserved(episode))]
     parts = folds([verb(episode.sentence) for episode in episodes], examples, repeats)
-    return [([episodes[i] for i in a], [episodes[i] for i in b]) for a, b in parts]
+    return [
+        ([episodes[i] for i in a], [episodes[i] for i in b if tuning or reserved(episodes[i])])
+        for a, b in parts
+    ]

@@ -9,9 +9,9 @@ import numpy as np
 
 import grounding
 import peers
-from action_hmm.hmm import Hmm
+from action_hmm.states.hmm import Hmm
 from action_hmm.presets import PRESETS
-from action_hmm.scoring import Scorer
+from action_hmm.states.scoring import Scorer
 from grounding import Episode, Model
 from grounding.evaluation.classifiers import BaumWelch
 from sim_tutor.wording import action_of

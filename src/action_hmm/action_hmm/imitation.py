@@ -1,6 +1,6 @@
 """From a learned verb and a new scene to a path for the object. No code here knows any verb.
 
-A way's mean course is bent to the scene. The part near the landmark stays tied to it, and the
+A mode's mean course is bent to the scene. The part near the landmark stays tied to it, and the
 parts before and after stretch to the new start and to the end that the verb's frame asks for.
 """
 
@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from action_hmm.features.paths import planar
 from action_hmm.frames import (
     DISTANCE,
     FRAMES,
@@ -18,7 +19,6 @@ from action_hmm.frames import (
     Anchor,
     Frame,
 )
-from action_hmm.paths import planar
 from action_hmm.verb import Verb
 from qtc_perception.tracks import Floats
 
@@ -37,22 +37,22 @@ class Imitation(NamedTuple):
 
 
 def imitations(verb: Verb, start: Floats, landmark: Floats | None) -> list[Imitation]:
-    """One for each way, the commonest of late first. `start` and `landmark` are (3,), in metres."""
-    ways = verb.ways
+    """One for each mode, the commonest of late first. `start` and `landmark` are (3,) metres."""
+    modes = verb.modes
     # With no landmark there is no line, so the world's axes must do.
-    frame = FRAMES[-1] if landmark is None else ways.frame
+    frame = FRAMES[-1] if landmark is None else modes.frame
     origin = start if landmark is None else landmark
-    means = ways.courses / ways.recent[:, None, None]
-    order = np.argsort(-ways.recent, kind="stable")
-    if frame.axes == IN_WORLD:  # then the side that a way started from matters too
+    means = modes.courses / modes.recent[:, None, None]
+    order = np.argsort(-modes.recent, kind="stable")
+    if frame.axes == IN_WORLD:  # then the side that a mode started from matters too
         gaps = np.linalg.norm(means[:, 0, IN_WORLD] - (start - origin)[:2], axis=1)
-        order = np.argsort(gaps / np.sqrt(ways.recent), kind="stable")
-    windings = ways.windings / ways.counts * (landmark is not None)
-    closest = ways.closest / ways.recent
-    courses = (_sharpened(means[way], closest[way]) for way in order)
+        order = np.argsort(gaps / np.sqrt(modes.recent), kind="stable")
+    windings = modes.windings / modes.counts * (landmark is not None)
+    closest = modes.closest / modes.recent
+    courses = (_sharpened(means[mode], closest[mode]) for mode in order)
     bent = [
-        _bent(c, windings[way], frame, start - origin)
-        for way, c in zip(order, courses, strict=True)
+        _bent(c, windings[mode], frame, start - origin)
+        for mode, c in zip(order, courses, strict=True)
     ]
     return [one._replace(path=one.path + origin) for one in bent]
 

@@ -2,17 +2,15 @@
 
 import math
 from collections.abc import Mapping, Sequence
-from functools import reduce
+from functools import cached_property, reduce
 from operator import add
-from statistics import fmean
 
 import numpy as np
 
-from action_hmm.covariance import Density, Pool
-from action_hmm.likeness import FEWEST_EXAMPLES, Comparison
 from action_hmm.observation import Observation
 from action_hmm.presets import PRESETS
-from action_hmm.recogniser import Recogniser, Scores, temperature
+from action_hmm.recognition.likeness import FEWEST_EXAMPLES, Comparison
+from action_hmm.recognition.recogniser import Recogniser, Scores
 from action_hmm.verb import Verb
 from grounding_base.verdicts import Likeness, Verdict
 from qtc_perception.tracks import Floats
@@ -26,19 +24,19 @@ class ActionLearner:
     """Phrases are opaque keys here. Synonyms keep their own models, so they can part again."""
 
     def __init__(self, preset: str = "default") -> None:
+        self.phrases: dict[str, Verb] = {}
         self.load(preset, {})
 
     def load(self, preset: str, stored: Mapping[str, Mapping[str, Floats]]) -> None:
         """Start again from each phrase's arrays, as `changes` gave them."""
         self.preset = PRESETS[preset]
-        self.phrases = {p: Verb.from_arrays(arrays, self.preset) for p, arrays in stored.items()}
+        # A verb that has not changed keeps all that was worked out from its examples.
+        same = {p: v for p, v in self.phrases.items() if p in stored and v.is_stored_as(stored[p])}
+        self.phrases = {p: same.get(p) or Verb.from_arrays(stored[p], self.preset) for p in stored}
         self._groups: dict[str, tuple[str, ...]] = {}
-        # For whole and for partial performances: the pool, and the verbs as it last counted them.
-        self._pools: dict[bool, tuple[Pool, dict[str, Verb]]] = {}
-        self._shared: dict[bool, Floats] = {}
         self._merged: dict[tuple[str, ...], Verb] = {}
         self._changed: set[str] = set()
-        self._recognisers: dict[tuple[tuple[str, ...], bool], Recogniser] = {}
+        self.__dict__.pop("_recogniser", None)
 
     def learn(self, phrase: str, seen: Observation) -> dict[str, Verdict]:
         """Memorise an example and generalise.
@@ -46,7 +44,7 @@ class ActionLearner:
         Proposes other phrases that now look the same, and those synonyms that no longer do.
         """
         example, known = Verb.of(seen, self.preset), self.phrases.get(phrase)
-        self._put(phrase, example.generalised() if known is None else known.faded() + example)
+        self._put(phrase, example.generalised() if known is None else known + example)
         return self._review(phrase, [p for p in self._groups.get(phrase, ()) if p != phrase])
 
     def group(self, synonyms: Sequence[str]) -> None:
@@ -56,7 +54,7 @@ class ActionLearner:
         examples = self.phrases[phrase].examples
         if examples < FEWEST_EXAMPLES or _stage(examples) == _stage(examples - 1):
             return {}
-        comparison = Comparison(phrase, self.phrases, self.shared())
+        comparison = self._comparison(phrase)
         others = {*synonyms, *comparison.nearest(MOST_PROPOSALS + len(synonyms))}
         verdicts = {
             other: comparison.judge(other, merged=other in synonyms) for other in sorted(others)
@@ -68,7 +66,7 @@ class ActionLearner:
         }
 
     def compare(self, phrase: str, others: Sequence[str]) -> list[Verdict]:
-        comparison = Comparison(phrase, self.phrases, self.shared())
+        comparison = self._comparison(phrase)
         return [comparison.judge(other) for other in others]
 
     def regroup(self, moves: Mapping[str, str | None]) -> None:
@@ -90,24 +88,15 @@ class ActionLearner:
         self, verbs: Sequence[tuple[str, ...]], seen: Sequence[Observation], *, partial: bool
     ) -> Scores:
         """Each (len(seen), len(verbs)). A verb is a tuple of synonymous phrases."""
-        if missing := [verb for verb in verbs if (verb, partial) not in self._recognisers]:
-            shared = self.shared(partial=partial)
-            for verb in missing:
-                recogniser = Recogniser(self.verb(verb), shared, partial=partial)
-                self._recognisers[verb, partial] = recogniser
-        heat = self._temperature()
-        scores = [self._recognisers[verb, partial].scores(seen, heat) for verb in verbs]
-        return Scores(*np.transpose(scores, (1, 2, 0)))
+        return self._recogniser.scores(verbs, seen, partial=partial)
 
-    def held_out(self, verb: tuple[str, ...], seen: Observation, age: int) -> float:
-        """The log-odds that a verb's statistics would give one of its own examples, had it not
-        been taught. `age` counts the later examples of its phrase."""
-        others = self.verb(verb).whole.without(seen.statistics[:1], self.preset.fading**age)
-        logs, _ = Density(others, self.shared()).judge(seen.statistics[:1])
-        return float(logs[0]) / self._temperature()
+    @cached_property
+    def _recogniser(self) -> Recogniser:
+        return Recogniser(self.phrases, self.verb)
 
-    def _temperature(self) -> float:
-        return temperature(fmean(verb.examples for verb in self.phrases.values()))
+    def _comparison(self, phrase: str) -> Comparison:
+        shared = self._recogniser.shared("whole") if self.preset.metric else np.empty((0, 0))
+        return Comparison(phrase, self.phrases, shared)
 
     def changes(self) -> dict[str, dict[str, Floats]]:
         """The arrays of each phrase that changed since the last call; none if it is gone."""
@@ -120,24 +109,8 @@ class ActionLearner:
         else:
             self.phrases[phrase] = verb
         self._changed.add(phrase)
-        self._shared.clear()
-        self._merged.clear()
-        self._recognisers.clear()
-
-    def shared(self, *, partial: bool = False) -> Floats:
-        """(D, D): the covariance within verbs. Only phrases that changed are counted again."""
-        if partial in self._shared:
-            return self._shared[partial]
-        spreads = next(iter(self.phrases.values())).layout.statistic_spreads
-        pool, pooled = self._pools.get(partial) or (Pool(spreads), {})
-        for phrase in sorted(pooled | self.phrases):
-            old, new = pooled.get(phrase), self.phrases.get(phrase)
-            if old is not new:
-                for verb, times in ((old, -1), (new, 1)):
-                    if verb is not None:
-                        pool.count(verb.staged if partial else verb.whole, times)
-        self._pools[partial] = pool, dict(self.phrases)
-        return self._shared.setdefault(partial, pool.covariance())
+        self._merged = {verb: model for verb, model in self._merged.items() if phrase not in verb}
+        self.__dict__.pop("_recogniser", None)
 
 
 def _stage(examples: int) -> int:

@@ -1,91 +1,125 @@
 """What a verb model sees of one performance."""
 
 from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from typing import Self
+from dataclasses import dataclass, fields
+from functools import cache
+from itertools import pairwise
+from typing import Any, Self
 
 import numpy as np
 
-from action_hmm.features import STRIDE, episode_statistics, step_values
-from action_hmm.paths import Paths
+from action_hmm.features.convolutions import convolutions
+from action_hmm.features.handling import handling
+from action_hmm.features.motion import motion
+from action_hmm.features.paths import Paths
+from action_hmm.features.poses import Poses
+from action_hmm.features.steps import steps
+from action_hmm.features.traits import traits
 from action_hmm.presets import Preset
 from qtc_perception.qtc import TOLERANCE, Variant, constraints, relations, symbols
 from qtc_perception.tracks import Floats, Ints, Pair
 
 # A lesson also teaches how its action looks up to these shares of its path.
 BEGINNINGS = 0.2, 0.45, 0.7
-
-
-@dataclass(frozen=True, eq=False)
-class Layout:
-    """What all observations of a model have in common."""
-
-    alphabet: int
-    value_spreads: Floats  # (F,)
-    statistic_spreads: Floats  # (D,)
+OUTLINE_STRIDE = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Observation:
-    """With the thesis's preset, F and D are 0."""
+    """The thesis's preset measures nothing, so there F, D, H and K are 0."""
 
-    layout: Layout
     symbols: Ints  # (T,) QTC C1 states
-    values: Floats  # (T, F)
-    statistics: Floats  # (stages, D): of the whole and, in a lesson, of each beginning
+    values: Floats  # (T, F), see `features.steps`
+    statistics: Floats  # (stages, D) of the motion: of the whole and, in a lesson, each beginning
+    handling: Floats  # (H,), the groups of `features.handling` in turn
+    traits: Floats  # see `features.traits`
+    convolutions: Floats  # (K,)
+    loop: Floats  # see `features.poses.LOOP`
     outline: Floats  # (points, 2, 3), see `Paths.outlines`
     course: Floats  # see `Paths.courses`
     winding: float  # of the trajector round the landmark, in half turns, anticlockwise
     size: float  # metres
+    dimension: int
+    landmarks: int
+    lesson: int = 0  # its number, if it is one
 
     def arrays(self) -> dict[str, Floats]:
         """The observation as named arrays, for sending."""
-        fields = vars(self) | vars(self.layout)
-        return {
-            name: np.asarray(value, float) for name, value in fields.items() if name != "layout"
-        }
+        return {name: np.asarray(value, float) for name, value in vars(self).items()}
 
     @classmethod
     def from_arrays(cls, arrays: Mapping[str, Floats]) -> Self:
-        layout = Layout(
-            int(arrays["alphabet"]), arrays["value_spreads"], arrays["statistic_spreads"]
-        )
-        steps = arrays["symbols"].astype(np.int64), arrays["values"]
-        numbers = float(arrays["winding"]), float(arrays["size"])
-        return cls(
-            layout, *steps, arrays["statistics"], arrays["outline"], arrays["course"], *numbers
-        )
+        own: dict[str, Any] = {field.name: arrays[field.name] for field in fields(cls)}
+        own |= {name: int(own[name]) for name in ("dimension", "landmarks", "lesson")}
+        own |= {name: float(own[name]) for name in ("winding", "size")}
+        return cls(**own | {"symbols": own["symbols"].astype(np.int64)})
+
+
+@dataclass(frozen=True, eq=False)
+class Layout:
+    """What all observations of one dimension have in common."""
+
+    alphabet: int
+    value_names: tuple[str, ...]
+    value_spreads: Floats  # (F,)
+    statistic_names: tuple[str, ...]
+    statistic_spreads: Floats  # (D,)
+    groups: dict[str, slice]  # of `Observation.handling`
+    handling_names: tuple[str, ...]
+    handling_spreads: Floats  # (H,)
+
+
+@cache
+def layout(dimension: int, *, metric: bool) -> Layout:
+    alphabet = 3 ** len(Variant.C1.columns(dimension))
+    if not metric:
+        return Layout(alphabet, (), np.empty(0), (), np.empty(0), {}, (), np.empty(0))
+    path = np.outer(np.arange(3.0), [1, 0, 0])  # any motion shows the names and spreads
+    pairs = [Pair(np.arange(3.0), path, 0 * path, dimension)]
+    paths, poses = Paths(pairs), Poses(pairs)
+    groups = handling(paths, poses)
+    ends = np.cumsum([0, *(len(group.names) for group in groups.values())]).tolist()
+    return Layout(
+        alphabet,
+        *steps(paths, poses, [False])[:2],
+        *motion(paths)[:2],
+        {name: slice(*span) for name, span in zip(groups, pairwise(ends), strict=True)},
+        tuple(name for group in groups.values() for name in group.names),
+        np.concatenate([group.spreads for group in groups.values()]),
+    )
 
 
 def observe(pairs: Sequence[Pair], preset: Preset, *, lessons: bool = False) -> list[Observation]:
     """`pairs` are steadied, move, and share a dimension. Many at once are much cheaper."""
-    paths = Paths(pairs)
-    columns = Variant.C1.columns(paths.dimension)
+    paths, count = Paths(pairs), len(pairs)
     if preset.metric:
-        values, value_spreads = step_values(paths)
-        statistics, statistic_spreads = episode_statistics(paths)
-        statistics = statistics[:, None]
-        if lessons:
-            early = episode_statistics(Paths(pairs, BEGINNINGS))[0]
-            statistics = np.hstack([statistics, early.reshape(len(pairs), len(BEGINNINGS), -1)])
-        # All paths in one pass; the step from one path's end to the next one's start is dropped.
-        own, other = (p[:, ::STRIDE].reshape(-1, 3) for p in (paths.trajector, paths.landmark))
-        joined = np.append(symbols(constraints(own.copy(), other.copy(), TOLERANCE)[:, columns]), 0)
-        sequences = list(joined.reshape(len(pairs), -1)[:, :-1])
-        steps = list(values)
+        measured = _measured(pairs, paths, lessons)
     else:
         sequences = [symbols(relations(pair, compressed=preset.compressed)) for pair in pairs]
-        steps = [np.empty((len(sequence), 0)) for sequence in sequences]
-        statistics = np.empty((len(pairs), 1, 0))
-        value_spreads = statistic_spreads = np.empty(0)
-    layout = Layout(3 ** len(columns), value_spreads, statistic_spreads)
-    shapes = (
-        paths.outlines(STRIDE),
-        paths.courses(),
-        paths.turns.sum(axis=1).tolist(),
-        paths.size[:, 0].tolist(),
-    )
+        values = [np.empty((len(sequence), 0)) for sequence in sequences]
+        measured = [sequences, values, np.empty((count, 1, 0)), *np.empty((4, count, 0))]
+    shapes = paths.outlines(OUTLINE_STRIDE), paths.courses()
+    numbers = paths.turns.sum(axis=1).tolist(), paths.size[:, 0].tolist()
+    counts = [paths.dimension] * count, [pair.landmarks for pair in pairs]
+    return [Observation(*own) for own in zip(*measured, *shapes, *numbers, *counts, strict=True)]
+
+
+def _measured(pairs: Sequence[Pair], paths: Paths, lessons: bool) -> list[Any]:
+    """The first fields of the observations, each for all pairs."""
+    poses, dimension, staged = Poses(pairs), paths.dimension, motion(paths).values[:, None]
+    if lessons:
+        early = motion(Paths(pairs, BEGINNINGS)).values
+        staged = np.hstack([staged, early.reshape(len(pairs), len(BEGINNINGS), -1)])
+    # All paths in one pass; the step from one path's end to the next one's start is dropped.
+    own, other = (p.reshape(-1, 3).copy() for p in (poses.phases.trajector, poses.phases.reference))
+    joined = symbols(constraints(own, other, TOLERANCE)[:, Variant.C1.columns(dimension)])
+    alone = [not pair.landmarks for pair in pairs]
     return [
-        Observation(layout, *fields)
-        for fields in zip(sequences, steps, statistics, *shapes, strict=True)
+        np.append(joined, 0).reshape(len(pairs), -1)[:, :-1],
+        steps(paths, poses, alone).values,
+        staged,
+        np.hstack([group.values for group in handling(paths, poses).values()]),
+        traits(paths, poses, alone),
+        convolutions(paths, poses, alone),
+        poses.loops,
     ]

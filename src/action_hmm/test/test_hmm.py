@@ -3,11 +3,11 @@ import math
 import numpy as np
 import pytest
 
-from action_hmm.hmm import Hmm
-from action_hmm.merging import generalise, log_posterior, memorise
 from action_hmm.observation import Layout
 from action_hmm.presets import PRESETS
-from action_hmm.scoring import FREEDOM, Scorer
+from action_hmm.states.hmm import Hmm
+from action_hmm.states.merging import generalise, log_posterior, memorise
+from action_hmm.states.scoring import FREEDOM, Scorer
 
 THESIS = PRESETS["thesis"]
 NONE = np.empty(0)

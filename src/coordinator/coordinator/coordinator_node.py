@@ -63,8 +63,8 @@ class CoordinatorNode(Shell):
 
     def _teach(self, request: Any) -> Fields:
         episode = episode_from(request.demonstration)
-        self._teacher.teach([episode])
-        return {"message": f"Learned: {episode.sentence}"}
+        notes = self._teacher.teach([episode]).notes
+        return {"message": "\n".join([f"Learned: {episode.sentence}", *notes])}
 
     def _forget(self, request: Any) -> Fields:
         [lesson] = self._teacher.forget([request.episode])

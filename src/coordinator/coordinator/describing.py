@@ -2,11 +2,12 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
 import numpy as np
 
+from action_hmm.features.paths import reference
 from action_hmm.foresight import rest_of
 from action_hmm.learner import ActionLearner
 from action_hmm.verb import Verb
@@ -43,15 +44,17 @@ class Description:
     landmark: str | None
     start: float
     end: float
-    ranking: list[Guess]  # one for each verb, best first
+    ranking: list[Guess]  # one for each verb, best first; the rest of 1 is "none of these"
     reason: str | None = None
     rest: list[list[float]] = field(default_factory=list)  # if partial: x, y, z still to come
     second_landmark: str | None = None
+    interchangeable: bool = False  # the two landmarks could be named the other way round
 
     @classmethod
     def empty(cls, episode: Episode, reason: str) -> Self:
-        marked, span = (episode.trajector, episode.landmark), (episode.start, episode.end)
-        return cls(episode.name, None, *marked, *span, [], episode.flaw or reason)
+        (trajector, landmark, second), span = episode.marks, (episode.start, episode.end)
+        reason = episode.flaw or reason
+        return cls(episode.name, None, trajector, landmark, *span, [], reason, [], second)
 
 
 @dataclass(frozen=True)
@@ -68,7 +71,15 @@ class Meaning:
 
     def chance(self, seen: Description) -> float:
         """The probability that this is what happened."""
-        if self.trajector in (None, seen.trajector) and self.landmark in (None, seen.landmark):
+        meant = self.trajector, self.landmark, self.second_landmark
+        landmarks = seen.landmark, seen.second_landmark
+        if any(
+            all(
+                own in (None, other)
+                for own, other in zip(meant, (seen.trajector, *order), strict=True)
+            )
+            for order in (landmarks, landmarks[::-1])[: 1 + seen.interchangeable]
+        ):
             return sum(guess.probability for guess in seen.ranking if guess.action == self.action)
         return 0.0
 
@@ -80,6 +91,7 @@ class Interpreter:
     synonyms: Synonyms
     scale: Scale
     phrasings: dict[str, str]
+    hands: frozenset[str]
 
     def understand(self, sentence: str) -> Meaning:
         phrase, trajector, landmark, second, unknown = self.language.parse(sentence)
@@ -109,16 +121,20 @@ class Interpreter:
         """Each action in a long recording; `rest` seconds without motion end one."""
         self.scale.check_dimension(recording)
         smallest = min(verb.size for verb in self.action.phrases.values())
-        return actions(recording, STILL * smallest, rest)
+        return actions(self._with_hands(recording), STILL * smallest, rest)
 
     def describe(self, episodes: Sequence[Episode], *, partial: bool) -> list[Description]:
-        verbs = self.synonyms.verbs
-        alone = np.array([self.language.pattern(verb[0]).alone for verb in verbs])
-        recognising = Recognising(self.action, self.scale, verbs, alone, partial=partial)
+        recognising = Recognising(self.action, self.scale, self.synonyms.verbs, partial=partial)
+        episodes = [self._with_hands(episode) for episode in episodes]
         return [
             self._description(episode, found, recognising.columns, partial)
             for episode, found in zip(episodes, recognising(episodes), strict=True)
         ]
+
+    def _with_hands(self, episode: Episode) -> Episode:
+        given = {*episode.marks, *episode.agents, *episode.bystanders}
+        hands = sorted(self.hands.intersection(episode.tracks) - given)
+        return replace(episode, agents=(*episode.agents, *hands)) if hands else episode
 
     def match(self, episode: Episode, description: Description) -> bool | None:
         meaning = self.understand(episode.sentence or "")
@@ -138,14 +154,27 @@ class Interpreter:
             return Description.empty(episode, found)
         span = episode.start, episode.end
         roles, pair, odds = found.roles, found.pair, found.odds[: len(self.synonyms.verbs)]
-        chances = np.exp(odds - np.logaddexp.reduce(odds)).tolist()
+        chances = (found.known * np.exp(odds - np.logaddexp.reduce(odds))).tolist()
         own, ranking = dict(zip(columns, found.odds.tolist(), strict=True)), []
         for i in np.argsort(-odds, kind="stable")[: np.isfinite(odds).sum()].tolist():
             pattern = self.language.pattern(max(columns[i], key=lambda phrase: own[phrase,]))
             said = self.language.speaker.say(pattern, roles)
             ranking.append(Guess(said, chances[i], columns[i][0]))
-        if not found.familiar:
-            return Description(episode.name, None, *roles[:2], *span, ranking, UNFAMILIAR)
-        best, landmark = ranking[0], pair.landmark[0] if roles.landmark else None
-        rest = rest_of(self.verb(best.action), pair.trajector, landmark).tolist() if partial else []
-        return Description(episode.name, best.sentence, *roles[:2], *span, ranking, None, rest)
+        best, rest = ranking[0], []
+        if partial and found.familiar:
+            landmark = reference(pair)[0] if roles.landmarks else None
+            rest = rest_of(self.verb(best.action), pair.trajector, landmark).tolist()
+        sentence, reason = (best.sentence, None) if found.familiar else (None, UNFAMILIAR)
+        trajector, first, second = roles
+        return Description(
+            episode.name,
+            sentence,
+            trajector,
+            first,
+            *span,
+            ranking,
+            reason,
+            rest,
+            second,
+            found.interchangeable,
+        )

@@ -16,7 +16,7 @@ from grounding_base.limits import MOST_LESSON_SAMPLES
 from language_net.learner import checked
 from qtc_perception.dead_band import moves, steady
 from qtc_perception.roles import likely_roles
-from qtc_perception.tracks import Episode, Pair, Roles
+from qtc_perception.tracks import Episode, Floats, Pair, Roles
 
 BATCH = 256
 # A motion this many times larger or smaller than the usual is taken to be in another unit.
@@ -40,7 +40,7 @@ def prepare(episodes: Sequence[Episode], preset: Preset) -> list[Lesson]:
     return lessons
 
 
-def recast(lesson: Lesson, roles: Roles, preset: Preset) -> Lesson:
+def with_roles(lesson: Lesson, roles: Roles, preset: Preset) -> Lesson:
     """The lesson seen with other roles, if anything moves in them."""
     if roles == lesson.roles or not moves(pair := steady(lesson.episode.pair(roles))):
         return lesson
@@ -78,18 +78,28 @@ def _checked(episode: Episode, first: Episode) -> tuple[str, Roles, Pair]:
     return episode.sentence, roles, pair
 
 
-def fingerprint(episode: Episode) -> bytes:
-    """The same for the same episode, whichever file it stands in."""
+def fingerprints(episode: Episode) -> tuple[bytes, bytes]:
+    """The same for the same episode, whichever file it stands in: of all of it, and of what
+    format 1 kept of it."""
     tracks = sorted(episode.tracks.items())
     words = checked(episode.sentence or "")
     lengths = [(name, len(track.times)) for name, track in tracks]
     labels = episode.name, words, episode.trajector, episode.landmark, lengths
     digest = hashlib.sha256(json.dumps(labels).encode())
+
+    def add(values: Floats) -> None:
+        # To a millionth, so that a change of format or unit is no new episode.
+        digest.update((values * 1e6 + 0.123).round().astype("<i8").data)
+
     for _, track in tracks:
-        # To the microsecond and micrometre, so that a change of format or unit is no new episode.
-        for values in (track.times - track.times[0], track.positions):
-            digest.update((values * 1e6 + 0.123).round().astype("<i8").data)
-    return digest.digest()
+        add(track.times - track.times[0])
+        add(track.positions)
+    of_positions = digest.digest()
+    digest.update((episode.second_landmark or "").encode())
+    for _, track in tracks:
+        if track.orientations is not None:
+            add(track.orientations * track.orientations[:, :1])  # the same for either sign
+    return digest.digest(), of_positions
 
 
 @dataclass

@@ -1,23 +1,26 @@
 """A model file and everything that can be done with it."""
 
 import math
+import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
 from itertools import batched
 from pathlib import Path
-from typing import NamedTuple
+from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
 from action_hmm.learner import ActionLearner
 from action_hmm.presets import PRESETS
-from coordinator.advice import Advice, advise
+from coordinator.advice import Advice, advise, remark
 from coordinator.describing import Description, Interpreter, Meaning
 from coordinator.inventory import Inventory
 from coordinator.lessons import BATCH, TOO_LARGE, Scale, prepare
-from coordinator.model_file import opened
+from coordinator.model_file import OutdatedError, ReadOnlyError, opened
 from coordinator.protocols import ActionSide, LanguageSide
 from coordinator.store import Change, Entry, Statement, Store
-from coordinator.teaching import Coordinator, Progress
+from coordinator.teaching import Coordinator, Progress, is_outdated, unwatched
 from grounding_base.errors import LessonError, ModelError
 from language_net.learner import LanguageLearner, checked
 from language_net.words import LONGEST_NAME
@@ -26,9 +29,16 @@ from qtc_perception.tracks import Episode
 MOST_UNDOS = 20
 
 
-class Taught(NamedTuple):
+@dataclass(frozen=True)
+class Taught:
+    """It unpacks as `lessons` and `repeated`."""
+
     lessons: list[int]  # the number of each new lesson
     repeated: int  # episodes that the model already had
+    notes: list[str]  # sentences on what was set aside, and why
+
+    def __iter__(self) -> Iterator[Any]:
+        return iter((self.lessons, self.repeated))
 
 
 class Undo(NamedTuple):
@@ -37,10 +47,6 @@ class Undo(NamedTuple):
     lesson: int
     revision: str | None
     journal: list[Change]
-
-
-def _unwatched(done: int, total: int) -> None:
-    pass
 
 
 class Model:
@@ -62,16 +68,17 @@ class Model:
         self._action, self._language = ActionLearner(), LanguageLearner()
         self._reader = Coordinator(self._action, self._language)
         self._writer = Coordinator(*learners) if learners else self._reader
+        self._copy: Path | None = None
         self._undos = deque[Undo](maxlen=MOST_UNDOS)
 
-    def teach(self, episodes: Iterable[Episode], progress: Progress = _unwatched) -> Taught:
+    def teach(self, episodes: Iterable[Episode], progress: Progress = unwatched) -> Taught:
         """Learn from all of these episodes, or from none. Creates the file if need be."""
         episodes = list(episodes)
         if not episodes:
             raise LessonError("there are no episodes to teach")
         preset = self._preset or "default"
         if self.path.exists():
-            with opened(self.path, write=False) as store:
+            with self._reading() as store:
                 preset = store.get("preset", preset)
         lessons = prepare(episodes, PRESETS[preset])
         if not self.path.exists():
@@ -80,13 +87,34 @@ class Model:
         with self._changing(create=True, preset=self._preset or preset) as store:
             self._writer.scale.check_lessons(lessons)
             store.journal = [] if len(lessons) == 1 else None
+            before = self._writer.remarks.all()
+            self._adopt_names(store, episodes)
             for done, lesson in enumerate(lessons, 1):
                 if (number := self._writer.teach(store, lesson)) is not None:
                     numbers.append(number)
                 progress(done, len(lessons))
+            self._writer.review(store)
         if numbers and store.journal is not None:
             self._undos.append(Undo(numbers[0], self._writer.revision, store.journal))
-        return Taught(numbers, len(lessons) - len(numbers))
+        new = {n: text for n, text in self._writer.remarks.all().items() if n not in before}
+        notes = [
+            remark(entry, new[entry.number])
+            for entry in (self.lessons() if new else ())
+            if entry.number in new
+        ]
+        return Taught(numbers, len(lessons) - len(numbers), notes)
+
+    def _adopt_names(self, store: Store, episodes: list[Episode]) -> None:
+        """Those that recordings carry. The names that the model has stay as they are."""
+        if called := dict.fromkeys(name for episode in episodes for name in episode.called):
+            lexicon = LanguageLearner(store.get("language", "")).network.lexicon
+            for thing, words in called:
+                if (
+                    not lexicon.forms.get(thing)
+                    and checked(words, LONGEST_NAME) not in lexicon.referents
+                ):
+                    store.journal = None
+                    self._writer.tell(store, Statement(words, thing))
 
     def name(self, thing: str, words: str) -> None:
         """Say what the object with this tracker id is called. Creates the file if need be."""
@@ -95,6 +123,7 @@ class Model:
         checked(words, LONGEST_NAME)
         with self._changing(create=True) as store:
             self._writer.tell(store, Statement(words, thing.strip()))
+            self._writer.review(store)
 
     def rephrase(self, sentence: str, means: str) -> None:
         """Give a verb a phrasing with no demonstration. `means` is a sentence that is understood,
@@ -110,7 +139,7 @@ class Model:
         with self._changing(create=False) as store:
             self._writer.tell(store, statement)
 
-    def forget(self, episodes: Iterable[str], progress: Progress = _unwatched) -> list[Entry]:
+    def forget(self, episodes: Iterable[str], progress: Progress = unwatched) -> list[Entry]:
         """Unlearn episodes by name or, where lessons share a name, as NAME@NUMBER."""
         episodes = list(episodes)
         if undone := self._undo(episodes):
@@ -127,7 +156,7 @@ class Model:
     def describe(
         self,
         episodes: Iterable[Episode],
-        progress: Progress = _unwatched,
+        progress: Progress = unwatched,
         *,
         partial: bool = False,
         uncut: bool = False,
@@ -154,7 +183,7 @@ class Model:
         return descriptions
 
     def match(
-        self, episodes: Iterable[Episode], progress: Progress = _unwatched
+        self, episodes: Iterable[Episode], progress: Progress = unwatched
     ) -> list[bool | None]:
         """Whether each episode's sentence fits its motion; None if it is not understood."""
         known, episodes = self._with_verbs(), list(episodes)
@@ -167,18 +196,16 @@ class Model:
         return Inventory.of(self.interpreter(), self._reader.preset)
 
     def advice(self) -> list[Advice]:
-        """What would help most. It reads every lesson again."""
-        known = self.interpreter()
-        with opened(self.path, write=False) as store:
-            return advise(known, ((e, store.episode(e.number)) for e in store.entries()))
+        """What would help most. It tests each kept lesson on a model without it."""
+        return advise(self.interpreter(), self.lessons(), self._reader.remarks)
 
     def lessons(self) -> list[Entry]:
-        with opened(self.path, write=False) as store:
+        with self._reading() as store:
             return store.entries()
 
     def episodes(self) -> list[Episode]:
         """Every demonstration, as it was taught."""
-        with opened(self.path, write=False) as store:
+        with self._reading() as store:
             return [store.episode(entry.number) for entry in store.entries()]
 
     def _undo(self, episodes: list[str]) -> list[Entry]:
@@ -201,6 +228,8 @@ class Model:
     ) -> Iterator[Store]:
         writer = writer or self._writer
         with opened(self.path, write=True, create=create) as store:
+            if is_outdated(store):
+                self._relearn(store)
             if preset is not None and store.get("preset") is None:
                 store.put("preset", preset)
                 store.put("revision", None)
@@ -215,13 +244,43 @@ class Model:
             revision = writer.save(store)
         writer.revision = revision
 
+    @contextmanager
+    def _reading(self) -> Iterator[Store]:
+        """A model of an earlier release is upgraded first or, if it is read-only, a copy is."""
+        with suppress(OutdatedError), opened(self._copy or self.path, write=False) as store:
+            if not is_outdated(store):
+                yield store
+                return
+        try:
+            self._upgrade(self.path)
+        except ReadOnlyError:
+            self._scratch = TemporaryDirectory()
+            self._copy = shutil.copyfile(self.path, Path(self._scratch.name, self.path.name))
+            self._upgrade(self._copy)
+        with opened(self._copy or self.path, write=False) as store:
+            yield store
+
+    def _upgrade(self, path: Path) -> None:
+        with opened(path, write=True) as store:
+            if is_outdated(store):  # another program may have been quicker
+                self._relearn(store)
+
+    def _relearn(self, store: Store) -> None:
+        self._reader.relearn(store, unwatched)
+        self._reader.save(store)
+
     def interpreter(self) -> Interpreter:
         """What is committed now, for several questions at once."""
-        with opened(self.path, write=False) as store:
+        with self._reading() as store:
             self._reader.load(store)
         reader = self._reader
         return Interpreter(
-            self._action, self._language, reader.synonyms, reader.scale, reader.phrasings
+            self._action,
+            self._language,
+            reader.synonyms,
+            reader.scale,
+            reader.phrasings,
+            reader.hands,
         )
 
     def _with_verbs(self) -> Interpreter:

@@ -9,13 +9,12 @@ from coordinator.store import Store
 from grounding_base.errors import ModelError
 
 APPLICATION_ID = int.from_bytes(b"grnd")
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
 WAIT_SECONDS = 120.0
 
 # Arrays are little-endian doubles. A track's rows are time, x, y and, in 3D, z.
-SCHEMA = f"""
+FORMAT_1 = f"""
 PRAGMA application_id = {APPLICATION_ID};
-PRAGMA user_version = {FORMAT_VERSION};
 CREATE TABLE state (key TEXT PRIMARY KEY, json TEXT NOT NULL);
 CREATE TABLE arrays (phrase TEXT, name TEXT, shape TEXT, data BLOB, PRIMARY KEY (phrase, name));
 CREATE TABLE statements (
@@ -33,6 +32,23 @@ CREATE TABLE tracks (
     PRIMARY KEY (lesson, object)
 )
 """
+# Orientations are rows of w, x, y and z. A lesson's scene is JSON: bodies, agents and bystanders.
+FORMAT_2 = """
+ALTER TABLE tracks ADD COLUMN orientations BLOB;
+ALTER TABLE lessons ADD COLUMN scene TEXT;
+ALTER TABLE lessons ADD COLUMN marked_second_landmark TEXT;
+ALTER TABLE lessons ADD COLUMN second_landmark TEXT
+"""
+# Each leads from the version before to its own.
+MIGRATIONS = FORMAT_1, FORMAT_2
+
+
+class OutdatedError(ModelError):
+    """The model must be opened for writing, which brings its tables up to date."""
+
+
+class ReadOnlyError(ModelError):
+    pass
 
 
 @contextmanager
@@ -46,27 +62,31 @@ def opened(path: Path, *, write: bool, create: bool = False) -> Iterator[Store]:
             database.execute("PRAGMA cache_spill = OFF")  # or a long lesson would lock readers out
             database.execute("PRAGMA secure_delete = FAST")
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
-            if _is_blank(database, path):
+            if (version := _version(database, path)) < FORMAT_VERSION:
                 if write:
-                    _lay_out(database)
+                    _migrate(database, version)
+                elif version:
+                    raise OutdatedError(f"{path} has format version {version}")
                 else:  # as a first lesson leaves it when it is killed
                     with closing(sqlite3.connect(":memory:")) as blank:
-                        _lay_out(blank)
+                        _migrate(blank, version)
                         yield Store(blank)
                     return
             yield Store(database)
             database.execute("COMMIT")
     except sqlite3.Error as error:
-        raise ModelError(_explained(path, error)) from error
+        read_only = getattr(error, "sqlite_errorname", "").startswith("SQLITE_READONLY")
+        raise (ReadOnlyError if read_only else ModelError)(_explained(path, error)) from error
 
 
-def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
+def _version(database: sqlite3.Connection, path: Path) -> int:
+    """0 for a blank file."""
     owner, version, tables = database.execute(
         "SELECT *, (SELECT count(*) FROM sqlite_master) "
         "FROM pragma_application_id, pragma_user_version"
     ).fetchone()
     if not (owner or tables or path.stat().st_size):
-        return True
+        return 0
     if owner != APPLICATION_ID:
         raise ModelError(_not_a_model(path))
     if version > FORMAT_VERSION:
@@ -74,12 +94,13 @@ def _is_blank(database: sqlite3.Connection, path: Path) -> bool:
             f"{path} has format version {version}, newer than this program's {FORMAT_VERSION}; "
             "upgrade grounding"
         )
-    return False
+    return int(version)
 
 
-def _lay_out(database: sqlite3.Connection) -> None:
-    for statement in SCHEMA.split(";"):  # executescript would end the transaction
+def _migrate(database: sqlite3.Connection, version: int) -> None:
+    for statement in ";".join(MIGRATIONS[version:]).split(";"):  # executescript would commit
         database.execute(statement)
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def _not_a_model(path: Path) -> str:

@@ -4,26 +4,35 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import NDArray
 
 from action_hmm.learner import ActionLearner
 from action_hmm.observation import observe
-from action_hmm.recogniser import Scores
-from action_hmm.restarting import restarts
+from action_hmm.recognition.recogniser import Scores
+from action_hmm.recognition.restarting import restarts
 from coordinator.lessons import Scale, off_scale
 from qtc_perception.dead_band import moves, steady
-from qtc_perception.roles import concerns, is_moved, likely_roles
+from qtc_perception.roles import concerns, is_moved, likely_roles, second_landmarks
 from qtc_perception.tracks import Episode, Floats, Pair, Roles
 
-# Where roles are not marked: how many readings are scored, and the log-odds against each next one.
-MOST_READINGS, NEXT_READING = 6, 0.3
+# Where roles are not marked: how many readings with one landmark are scored, and the log-odds
+# against each next one, and against another object being what the episode is about.
+MOST_READINGS, NEXT_READING, OTHER_TRAJECTOR = 6, 0.3, 3.0
 # Before a motion is called unfamiliar, this many readings and verbs are tried from another start.
 RESTARTED_READINGS, RESTARTED_VERBS = 4, 10
-# The log-odds against another start, or a strange reading; and the strangeness from which
-# bystanders call for another start.
+# The log-odds against another start, or a novel reading; and the novelty from which bystanders
+# call for another start.
 RESTART, DOUBTFUL = 1.5, 0.25
 HOPELESS = 20.0
+# The odds that a motion is no taught verb: its novelty to this power, and this much over the
+# verb's examples for a motion that differs in nothing that they could show.
+SHARPNESS, UNSEEN = 8, 0.15
 NO_READING = "nothing moves, or no verb has so many objects"
+
+
+class Reading(NamedTuple):
+    roles: Roles
+    pair: Pair
+    cost: float  # the log-odds against it
 
 
 class Recognition(NamedTuple):
@@ -31,36 +40,31 @@ class Recognition(NamedTuple):
     pair: Pair
     odds: Floats  # (verbs + synonyms,); -∞ for a verb with another number of objects
     familiar: bool
+    known: float  # the probability that it is any of the verbs
+    interchangeable: bool  # the best verb fits with its two landmarks swapped too
 
 
 class Recognising:
-    """`verbs` are groups of synonymous phrases, and `alone` says which have no landmark."""
+    """`verbs` are groups of synonymous phrases."""
 
     def __init__(
-        self,
-        action: ActionLearner,
-        scale: Scale,
-        verbs: list[tuple[str, ...]],
-        alone: NDArray[np.bool_],
-        *,
-        partial: bool,
+        self, action: ActionLearner, scale: Scale, verbs: list[tuple[str, ...]], *, partial: bool
     ) -> None:
-        self._action, self._scale, self._partial = action, scale, partial
-        self._verbs, self._alone = verbs, alone
+        self._action, self._scale, self._partial, self._verbs = action, scale, partial, verbs
+        self._landmarks = np.array([action.verb(verb).landmarks for verb in verbs])
         # Each synonym is scored on its own too, so that the one that fits best is the one said.
         self.columns = verbs + [(phrase,) for verb in verbs if len(verb) > 1 for phrase in verb]
 
     def __call__(self, episodes: Sequence[Episode]) -> list[Recognition | str]:
         """For each episode, its best reading or the reason that it has none."""
         readings = [self._readings(episode) for episode in episodes]
-        pairs = [(e, pair) for e, own in zip(episodes, readings, strict=True) for _, pair in own]
+        pairs = [reading.pair for own in readings for reading in own]
         if not pairs:
             return [NO_READING] * len(episodes)
-        seen = observe([pair for _, pair in pairs], self._action.preset)
-        ends = np.cumsum([len(own) for own in readings])
+        seen = observe(pairs, self._action.preset)
         scores = np.array(self._action.scores(self.columns, seen, partial=self._partial))
         found: list[Recognition | str] = []
-        for own, end in zip(readings, ends, strict=True):
+        for own, end in zip(readings, np.cumsum([len(own) for own in readings]), strict=True):
             if not own:
                 found.append(NO_READING)
                 continue
@@ -69,50 +73,67 @@ class Recognising:
             found.append(reason or self._best(own, Scores(*scores[:, end - len(own) : end])))
         return found
 
-    def _readings(self, episode: Episode) -> list[tuple[Roles, Pair]]:
+    def _readings(self, episode: Episode) -> list[Reading]:
         self._scale.check_dimension(episode)
         if episode.flaw:
             return []
         likely = likely_roles(episode)[:MOST_READINGS]
-        pairs = [(roles, steady(episode.pair(roles))) for roles in likely]
-        if episode.landmark is None and likely[0].landmark is not None and self._alone.any():
-            roles = Roles(likely[0].trajector, None)
-            pairs.insert(int(concerns(pairs[0][1])), (roles, steady(episode.pair(roles))))
-        return [(r, p) for r, p in pairs if (r.landmark is None) in self._alone and moves(p)]
+        first, counts = likely[0], set(self._landmarks.tolist())
+        pairs = {roles: steady(episode.pair(roles)) for roles in likely}
+        if 0 in counts and episode.landmark is None and first.landmarks:
+            likely.insert(int(concerns(pairs[first])), Roles(first.trajector))
+        costs = {roles: NEXT_READING * place for place, roles in reversed([*enumerate(likely)])}
+        for roles in likely:
+            if roles.trajector != first.trajector and set(roles) != set(first):
+                costs[roles] += OTHER_TRAJECTOR
+                if 0 in counts and episode.landmark is None:
+                    costs.setdefault(Roles(roles.trajector), costs[roles])
+        for place, roles in enumerate(second_landmarks(episode, first) if 2 in counts else ()):
+            costs.setdefault(roles, NEXT_READING * (place // 2))  # both orders come together
+        readings = (
+            Reading(roles, pairs.get(roles) or steady(episode.pair(roles)), cost)
+            for roles, cost in sorted(costs.items(), key=lambda item: item[1])
+            if len(roles.landmarks) in counts
+        )
+        return [reading for reading in readings if moves(reading.pair)]
 
-    def _best(self, readings: list[tuple[Roles, Pair]], scores: Scores) -> Recognition:
-        odds, strangeness, count = scores.odds, scores.strangeness, len(self._verbs)
-        suits = np.array([roles.landmark is None for roles, _ in readings])[:, None] == self._alone
-        odds[:, :count][~suits] = -np.inf
-        odds -= NEXT_READING * np.arange(len(readings))[:, None]
+    def _best(self, readings: list[Reading], scores: Scores) -> Recognition:
+        count, novelty = len(self._verbs), scores.novelty
+        fit = scores.fit - np.array([reading.cost for reading in readings])[:, None]
+        landmarks = np.array([len(reading.roles.landmarks) for reading in readings])
+        fit[:, :count][landmarks[:, None] != self._landmarks] = -np.inf
+        contrast = scores.odds - scores.fit
 
         def winner() -> tuple[int, int]:
-            wary = odds[:, :count] - RESTART * (strangeness[:, :count] > 1)
+            wary = fit[:, :count] - RESTART * (novelty[:, :count] > 1)
             reading = int(np.logaddexp.reduce(wary, axis=1).argmax())
-            return reading, int(odds[reading, :count].argmax())
+            return reading, int((fit + contrast)[reading, :count].argmax())
 
         # A bystander may happen to lie at the usual distance when the true landmark does not.
-        doubtful = len({roles.landmark for roles, _ in readings}) > 2
-        if strangeness[winner()] > (DOUBTFUL if doubtful else 1):
-            self._restart(readings, odds[:, :count], strangeness)
-        reading, verb = winner()
-        return Recognition(*readings[reading], odds[reading], bool(strangeness[reading, verb] <= 1))
+        doubtful = len({reading.roles.landmark for reading in readings}) > 2
+        if novelty[winner()] > (DOUBTFUL if doubtful else 1):
+            self._restart(readings, fit[:, :count], novelty)
+        best, verb = winner()
+        (roles, pair, _), novel = readings[best], float(novelty[best, verb])
+        unseen = UNSEEN / self._action.verb(self._verbs[verb]).examples
+        swapped = roles.second_landmark and (roles.trajector, *roles.landmarks[::-1])
+        either = any(r.roles == swapped and novelty[i, verb] <= 1 for i, r in enumerate(readings))
+        known = 1 / (1 + novel**SHARPNESS + unseen)
+        return Recognition(roles, pair, (fit + contrast)[best], novel <= 1, known, either)
 
-    def _restart(
-        self, readings: list[tuple[Roles, Pair]], odds: Floats, strangeness: Floats
-    ) -> None:
-        """Raise the `odds` of each verb that the motion would fit if it had begun elsewhere."""
-        likeliest = np.argsort(-odds.max(axis=0), kind="stable")[:RESTARTED_VERBS].tolist()
-        first, moved = readings[0][0], is_moved(readings[0][1])
+    def _restart(self, readings: list[Reading], fit: Floats, novelty: Floats) -> None:
+        """Raise the `fit` of each verb that the motion would be like if it had begun elsewhere."""
+        likeliest = np.argsort(-fit.max(axis=0), kind="stable")[:RESTARTED_VERBS].tolist()
+        first, moved = readings[0].roles, is_moved(readings[0].pair)
         tries = [
             (verb, reading, other)
             for verb in likeliest
-            for reading, (roles, pair) in enumerate(readings)
-            if reading < RESTARTED_READINGS or reading == odds.max(axis=1).argmax()
-            if roles.landmark is not None and odds[reading, verb] > -np.inf
-            if strangeness[reading, verb] < HOPELESS
+            for reading, (roles, pair, _) in enumerate(readings)
+            if reading < RESTARTED_READINGS or reading == fit.max(axis=1).argmax()
+            if roles.landmark is not None and fit[reading, verb] > -np.inf
+            if novelty[reading, verb] < HOPELESS
             if not moved or set(roles) == set(first)  # what was pushed is no bystander
-            for other in restarts(pair, self._action.verb(self._verbs[verb]).ways)
+            for other in restarts(pair, self._action.verb(self._verbs[verb]).modes)
             if moves(other)
         ]
         seen = observe([pair for *_, pair in tries], self._action.preset) if tries else []
@@ -121,10 +142,9 @@ class Recognising:
             scores = self._action.scores(
                 [self._verbs[verb]], [seen[i] for i in own], partial=self._partial
             )
-            for i, [fit], [strange] in zip(own, scores.odds, scores.strangeness, strict=True):
+            for i, [refit], [novel] in zip(own, scores.fit, scores.novelty, strict=True):
                 reading = tries[i][1]
-                if strange <= 1:
-                    odds[reading, verb] = max(
-                        odds[reading, verb], fit - NEXT_READING * reading - RESTART
-                    )
-                    strangeness[reading, verb] = strange
+                if novel <= 1:
+                    refit -= readings[reading].cost + RESTART
+                    fit[reading, verb] = max(fit[reading, verb], refit)
+                    novelty[reading, verb] = min(novel, novelty[reading, verb])

@@ -8,8 +8,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from coordinator.lessons import Lesson
-from qtc_perception.tracks import Episode, Floats, Track
+from coordinator.lessons import fingerprints
+from qtc_perception.bodies import Body
+from qtc_perception.tracks import Episode, Floats, Roles, Track
+
+AS_GIVEN = (
+    "episode, sentence, performer, source, scene, "
+    "marked_trajector, marked_landmark, marked_second_landmark"
+)
 
 
 class Entry(NamedTuple):
@@ -19,9 +25,14 @@ class Entry(NamedTuple):
     episode: str
     source: str
     sentence: str
-    phrase: str
+    phrase: str  # None, and so are the roles, for a lesson that could not be learned
     trajector: str
     landmark: str | None
+    second_landmark: str | None
+
+    @property
+    def roles(self) -> Roles:
+        return Roles(self.trajector, self.landmark, self.second_landmark)
 
 
 class Statement(NamedTuple):
@@ -87,26 +98,35 @@ class Store:
         self._run("DELETE FROM state WHERE key != 'preset'")
         self._run("UPDATE lessons SET phrase = NULL")
 
-    def add_lesson(self, episode: Episode, fingerprint: bytes) -> int | None:
+    def add_lesson(self, episode: Episode) -> int | None:
         """The new lesson's number, or None if this episode is already here."""
-        labels = episode.name, episode.source, episode.sentence, episode.performer
-        added = self._run(
-            "INSERT OR IGNORE INTO lessons VALUES (NULL, ?, ?, ?, ?, ?, ?, ?, NULL, NULL, NULL)",
-            (fingerprint, *labels, episode.trajector, episode.landmark),
-        )
-        if not added.rowcount:
+        whole, of_positions = fingerprints(episode)
+        if self._run(
+            "SELECT 1 FROM lessons WHERE fingerprint IN (?, ?)", (whole, of_positions)
+        ).fetchone():
             return None
+        bodies = {name: vars(body) for name, body in episode.bodies.items()}
+        scene = json.dumps(
+            {"bodies": bodies, "agents": episode.agents, "bystanders": episode.bystanders}
+        )
+        labels = episode.name, episode.sentence, episode.performer, episode.source, scene
+        added = self._run(
+            f"INSERT INTO lessons (fingerprint, {AS_GIVEN}) VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)",
+            (whole, *labels, *episode.marks),
+        )
         for name, track in episode.tracks.items():
             rows = _bytes(np.column_stack([track.times, track.positions]))
-            row = added.lastrowid, name, episode.dimension, rows
-            self._run("INSERT INTO tracks VALUES (?, ?, ?, ?)", row)
+            turns = None if track.orientations is None else _bytes(track.orientations)
+            row = added.lastrowid, name, episode.dimension, rows, turns
+            self._run("INSERT INTO tracks VALUES (?, ?, ?, ?, ?)", row)
         return added.lastrowid
 
-    def ground(self, number: int, lesson: Lesson, phrase: str) -> None:
+    def ground(self, number: int, roles: Roles, phrase: str) -> None:
         """Note which roles and phrase a lesson was learned with."""
         self._run(
-            "UPDATE lessons SET trajector = ?, landmark = ?, phrase = ? WHERE number = ?",
-            (*lesson.roles[:2], phrase, number),
+            "UPDATE lessons SET trajector = ?, landmark = ?, second_landmark = ?, phrase = ? "
+            "WHERE number = ?",
+            (*roles, phrase, number),
         )
 
     def rephrase(self, number: int, phrase: str | None) -> None:
@@ -127,17 +147,31 @@ class Store:
     def episode(self, number: int) -> Episode:
         """A lesson as it was given."""
         tracks = {}
-        for name, dimension, data in self._run(
-            "SELECT object, dimension, data FROM tracks WHERE lesson = ? ORDER BY rowid", (number,)
+        for name, dimension, data, turns in self._run(
+            "SELECT object, dimension, data, orientations FROM tracks WHERE lesson = ? "
+            "ORDER BY rowid",
+            (number,),
         ):
             rows = np.frombuffer(data, "<f8").reshape(-1, 1 + dimension)
-            tracks[name] = Track(rows[:, 0].copy(), rows[:, 1:].copy())
-        name, sentence, performer, source, trajector, landmark = self._run(
-            "SELECT episode, sentence, performer, source, marked_trajector, marked_landmark "
-            "FROM lessons WHERE number = ?",
-            (number,),
+            turns = turns and np.frombuffer(turns, "<f8").reshape(-1, 4).copy()
+            tracks[name] = Track(rows[:, 0].copy(), rows[:, 1:].copy(), turns)
+        name, sentence, performer, source, scene, trajector, landmark, second = self._run(
+            f"SELECT {AS_GIVEN} FROM lessons WHERE number = ?", (number,)
         ).fetchone()
-        return Episode(name, tracks, sentence, performer, trajector, landmark, source)
+        scene = json.loads(scene or "{}")
+        return Episode(
+            name,
+            tracks,
+            sentence,
+            performer,
+            trajector,
+            landmark,
+            source,
+            second_landmark=second,
+            agents=tuple(scene.get("agents", ())),
+            bystanders=tuple(scene.get("bystanders", ())),
+            bodies={thing: Body(**body) for thing, body in scene.get("bodies", {}).items()},
+        )
 
     def add_statement(self, statement: Statement) -> None:
         latest = "(SELECT coalesce(max(number), 0) FROM lessons)"

@@ -9,7 +9,6 @@ from itertools import batched
 
 from action_hmm.features.table import VERSION
 from action_hmm.presets import PRESETS
-from coordinator.hands import Hands
 from coordinator.lessons import BATCH, Lesson, Scale, prepare, with_roles
 from coordinator.protocols import ActionSide, LanguageSide
 from coordinator.remarks import Remarks
@@ -43,7 +42,12 @@ class Coordinator:
         self.scale = Scale()
         self.synonyms = Synonyms()
         self.phrasings: dict[str, str] = {}  # sentences with no demonstration, and what they mean
-        self.hands, self.remarks, self._roles = Hands(), Remarks(), RoleAssigner()
+        self.remarks, self._roles = Remarks(), RoleAssigner()
+
+    @property
+    def hands(self) -> frozenset[str]:
+        """The ids that were hands in lessons. One episode cannot tell an idle hand from a thing."""
+        return self._roles.hands
 
     def load(self, store: Store) -> None:
         """Catch up with the file, if another writer has changed it."""
@@ -54,10 +58,7 @@ class Coordinator:
         self.preset = store.get("preset", "default")
         self.scale = Scale(**store.get("scale", {}))
         self.phrasings = store.get("phrasings", {})
-        self.hands, self.remarks = (
-            Hands(store.get("hands", {})),
-            Remarks(**store.get("remarks", {})),
-        )
+        self.remarks = Remarks(**store.get("remarks", {}))
         self._roles = RoleAssigner(store.get("roles"))
         self._action.load(self.preset, store.arrays())
         self._language.load(store.get("language", ""))
@@ -73,7 +74,6 @@ class Coordinator:
             store.put_arrays(phrase, arrays)
             self.remarks.note_verb(phrase, arrays, PRESETS[self.preset])
         store.put("features", VERSION)
-        store.put("hands", self.hands.counts)
         store.put("remarks", vars(self.remarks))
         store.put("language", self._language.dump())
         store.put("scale", vars(self.scale))
@@ -154,7 +154,7 @@ class Coordinator:
                 yield from zip(batch, lessons, strict=True)
 
     def _learn(self, store: Store, number: int, lesson: Lesson) -> None:
-        roles, said, objection = self._roles.assign(number, lesson)
+        roles, said, objection = self._roles.assign(lesson)
         phrase, moves, proposals = self._language.hear(lesson.sentence, *said)
         self._regroup(store, moves)
         lesson = with_roles(lesson, roles, PRESETS[self.preset])
@@ -165,7 +165,6 @@ class Coordinator:
             self.remarks.refused[str(number)] = objection
             return
         store.ground(number, roles, phrase)
-        self.hands.count(lesson.episode, roles)
         self.remarks.note_glitches(number, lesson.episode, roles)
         self._show(phrase, number, lesson)
         for other in proposals:
@@ -199,9 +198,7 @@ class Coordinator:
                 self.synonyms.add(new)
         for entry, lesson in self._stored(store, sorted(parted)):
             lesson = with_roles(lesson, entry.roles, PRESETS[self.preset])
-            phrase = self._language.place(
-                lesson.sentence, *self._roles.assign(entry.number, lesson).said
-            )
+            phrase = self._language.place(lesson.sentence, *entry.roles)
             store.rephrase(entry.number, phrase)
             self._show(phrase, entry.number, lesson)
 

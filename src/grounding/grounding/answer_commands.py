@@ -84,6 +84,7 @@ def understand(
     for meaning in meanings:
         if meaning.action is not None:
             roles = {"trajector": meaning.trajector, "landmark": meaning.landmark}
+            roles["second landmark"] = meaning.second_landmark
             text = ", ".join([meaning.action, *(f"{r} {o}" for r, o in roles.items() if o)])
         elif meaning.unknown:
             text = f"not understood; unknown words: {', '.join(meaning.unknown)}"

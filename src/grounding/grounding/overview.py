@@ -29,7 +29,8 @@ def _facts(verb: KnownVerb) -> dict[str, object]:
     return {
         "pattern": verb.pattern,
         "examples": model.examples,
-        "ways": len(model.ways.counts),
+        "ways": len(model.modes.counts),
+        "loops": len(model.phases.loops),
         "states": len(model.hmm),
         "confidence": round(model.confidence, 2),
     }

@@ -1,4 +1,4 @@
-"""A picture of each verb: the typical path of each way, and its state graph."""
+"""A picture of each verb: the typical path of each mode, and its state graph."""
 
 import math
 import textwrap
@@ -8,7 +8,6 @@ import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from action_hmm.features import DISTANCE, PROGRESS
 from action_hmm.verb import Verb
 from coordinator.inventory import Inventory
 from grounding_base.errors import ModelError
@@ -41,9 +40,9 @@ def plot_verbs(inventory: Inventory, path: Path) -> None:
 
 
 def _paths(axes: Axes, verb: Verb, axis: int) -> None:
-    """From above (`axis` 1) or from the side (2). A commoner way has a thicker line."""
-    shares = verb.ways.counts / verb.ways.counts.sum()
-    for outline, share in zip(verb.ways.typical() * verb.size, shares, strict=True):
+    """From above (`axis` 1) or from the side (2). A commoner mode has a thicker line."""
+    shares = verb.modes.counts / verb.modes.counts.sum()
+    for outline, share in zip(verb.modes.typical() * verb.size, shares, strict=True):
         for points, colour in zip(outline.swapaxes(0, 1), (TRAJECTOR, LANDMARK), strict=True):
             x, y = points[:, 0], points[:, axis]
             weight = {"linewidth": 0.6 + 3 * share, "alpha": min(0.25 + 2 * share, 1)}
@@ -58,8 +57,8 @@ def _states(axes: Axes, verb: Verb) -> None:
     """A state's area follows its visits, and an arrow's weight its count."""
     hmm = verb.hmm
     if verb.preset.metric:
-        means = hmm.sums / hmm.visits
-        places = np.column_stack([means[:, PROGRESS], np.exp(means[:, DISTANCE])])
+        means = dict(zip(verb.layout.value_names, (hmm.sums / hmm.visits).T, strict=True))
+        places = np.column_stack([means["progress"], np.exp(means["log metres apart"])])
         axes.set_ylabel("distance (m)", fontsize=9)
         axes.set_xlabel("share of the path", fontsize=9)
     else:

@@ -6,9 +6,10 @@ from typer import Argument, Option, Typer
 
 import grounding
 from grounding.options import Data, Json, ModelFile, SentenceTable, TrackerFile, Unit
-from grounding.terminal import answer, progress
+from grounding.terminal import answer, note, progress
 
 app = Typer()
+MOST_NOTES = 10
 
 
 @app.command()
@@ -34,6 +35,10 @@ def teach(
     if taught.repeated:
         text += f" {taught.repeated} had been taught before."
     answer(as_json, {"taught": count, "repeated": taught.repeated}, text)
+    for remark in taught.notes[:MOST_NOTES]:
+        note(remark)
+    if (more := len(taught.notes) - MOST_NOTES) > 0:
+        note(f"For {more} more such lessons, run show --advice.")
 
 
 @app.command()

@@ -7,6 +7,7 @@ leash tight. A rest therefore gives exactly equal positions, however long it las
 import numpy as np
 
 from qtc_perception.compiled import compiled
+from qtc_perception.glitches import glitches
 from qtc_perception.rotations import angles_between
 from qtc_perception.tracks import Floats, Pair
 
@@ -16,6 +17,8 @@ JITTER_BANDS = 5.0
 NARROWEST, WIDEST = 0.004, 0.05
 # A pair that moves within this share of its scene is at rest.
 LEAST_REACH = 0.02
+# The band for orientation, in median second differences, and its limits in radians.
+TURN_BANDS, NARROWEST_TURN, WIDEST_TURN = 1.3, 0.01, 0.15
 # A trajector that turns by less, in radians, is only handled.
 LEAST_TURN = 0.35
 # The median of |second difference| for white noise of deviation 1.
@@ -24,14 +27,14 @@ MEDIAN_BEND = 0.6745 * 6**0.5
 
 @compiled
 def follow(positions: Floats, band: float, held: Floats) -> Floats:
-    """Filter `positions`, (n, 3). `held`, (3,), is the filter's position and is kept up to date."""
+    """Filter `positions`, (n, d). `held`, (d,), is the filter's position and is kept up to date."""
     filtered = np.empty_like(positions)
     for i in range(len(positions)):
         pull = 0.0
-        for axis in range(3):
+        for axis in range(len(held)):
             pull += (positions[i, axis] - held[axis]) ** 2
         tight = pull > band * band * (1 + 1e-6)  # rounding alone must not keep pulling
-        for axis in range(3):
+        for axis in range(len(held)):
             if tight:
                 slack = (positions[i, axis] - held[axis]) * band / np.sqrt(pull)
                 held[axis] = positions[i, axis] - slack
@@ -84,7 +87,36 @@ def steady(pair: Pair) -> Pair:
     # An object alone has no partner to set the scene's size, so its noise alone sets the band.
     widest = 1.0 if alone and len(pair.times) >= 20 else WIDEST
     trajector, landmark = (_steady(p, size, widest) for p in (pair.trajector, pair.landmark))
-    return pair._replace(trajector=trajector, landmark=landmark)
+    own, other = (q if q is None else _steady_turns(pair.times, q) for q in pair.orientations)
+    second = None if pair.second is None else _steady(pair.second, size, widest)
+    return pair._replace(
+        trajector=trajector, landmark=landmark, orientations=(own, other), second=second
+    )
+
+
+@compiled
+def _steady_turns(times: Floats, quaternions: Floats) -> Floats:
+    """(n, 4), all of one sign, and without the samples at which a marker seemed to flip."""
+    turns = quaternions.copy()
+    for i in range(1, len(turns)):
+        agreement = 0.0
+        for part in range(4):
+            agreement += turns[i, part] * turns[i - 1, part]
+        for part in range(4):
+            turns[i, part] *= -1.0 if agreement < 0 else 1.0
+    wrong = glitches(times, turns)
+    good = np.argmin(wrong)
+    for i in range(len(turns)):
+        good = good if wrong[i] else i
+        for part in range(4):
+            turns[i, part] = turns[good, part]
+    # Whole lengths, since each part's own noise would depend on how the marker sits.
+    bends = np.zeros(max(len(turns) - 2, 1))
+    for i in range(len(turns) - 2):
+        for part in range(4):
+            bends[i] += (turns[i, part] - 2 * turns[i + 1, part] + turns[i + 2, part]) ** 2
+    band = min(max(TURN_BANDS * np.sqrt(np.median(bends)), NARROWEST_TURN / 2), WIDEST_TURN / 2)
+    return follow(turns, band, turns[0].copy())
 
 
 def extent(positions: Floats) -> float:
@@ -103,6 +135,7 @@ def turned(orientations: Floats | None) -> float:
     """The radians that an object gets from how it began. A few flipped samples do not count."""
     if orientations is None:
         return 0.0
+    orientations = orientations / np.linalg.norm(orientations, axis=1, keepdims=True)
     early = orientations[:5]
     start = early[abs(early @ early.T).sum(axis=1).argmax()]
     return float(np.quantile(angles_between(orientations, start), 0.9, method="higher"))

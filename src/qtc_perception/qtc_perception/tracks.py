@@ -126,6 +126,7 @@ class Pair(NamedTuple):
     orientations: tuple[Floats | None, Floats | None] = (None, None)
     bodies: tuple[Body | None, Body | None] = (None, None)
     second: Floats | None = None
+    landmarks: int = 1  # how many there really are
 
 
 @dataclass(frozen=True, eq=False)
@@ -217,4 +218,5 @@ class Episode:
             (trajector.orientations_at(times), landmark.orientations_at(own)),
             (self.bodies.get(roles.trajector), self.bodies.get(roles.landmark or "")),
             others[0].at(times) if others else None,
+            len(landmarks),
         )

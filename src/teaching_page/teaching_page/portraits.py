@@ -4,6 +4,7 @@ import math
 
 import numpy as np
 
+from action_hmm.features.paths import reference
 from coordinator.inventory import KnownVerb
 from coordinator.model import Model
 from coordinator.model_file import opened
@@ -25,7 +26,7 @@ def portrait(model: Model, action: str, page: int) -> Fields:
     verb = next((verb for verb in model.inventory().verbs if verb.action == action), None)
     if verb is None:
         raise PageError("that verb is no longer known")
-    typical = verb.model.ways.typical() * verb.model.size  # (ways, points, 2, 3)
+    typical = verb.model.modes.typical() * verb.model.size  # (ways, points, 2, 3)
     with opened(model.path, write=False) as store:
         entries = sorted((e for p in verb.phrases for e in store.entries(p.phrase)), reverse=True)
         pages = max(math.ceil(len(entries) / PAGE), 1)
@@ -33,7 +34,7 @@ def portrait(model: Model, action: str, page: int) -> Fields:
         listed, sample = entries[page * PAGE :][:PAGE], entries[:SAMPLE]
         episodes = {entry: store.episode(entry.number) for entry in {*listed, *sample}}
     outlines = {
-        entry: _outline(episode, Roles(entry.trajector, entry.landmark), typical.shape[1])
+        entry: _outline(episode, entry.roles, typical.shape[1])
         for entry, episode in episodes.items()
     }
     demonstrations = [
@@ -48,7 +49,7 @@ def portrait(model: Model, action: str, page: int) -> Fields:
         "pages": pages,
         "demonstrations": demonstrations,
         "sample": rounded(shown[:, :, 0]),
-        "ways": _ways(typical, verb.model.ways.counts, shown),
+        "ways": _ways(typical, verb.model.modes.counts, shown),
         "graph": _state_graph(verb),
     }
 
@@ -56,8 +57,9 @@ def portrait(model: Model, action: str, page: int) -> Fields:
 def _outline(episode: Episode, roles: Roles, points: int) -> Floats:
     """(points, 2, 3): both objects at equal steps of their summed path."""
     pair = steady(episode.pair(roles))
-    both = np.stack([pair.trajector, pair.landmark], axis=1) - pair.landmark[0]
-    metres = covered(pair.trajector) + covered(pair.landmark)
+    landmark = reference(pair)
+    both = np.stack([pair.trajector, landmark], axis=1) - landmark[0]
+    metres = covered(pair.trajector) + covered(landmark)
     steps = np.linspace(0, metres[-1], points)
     columns = [np.interp(steps, metres, column) for column in both.reshape(-1, 6).T]
     x, y, z = np.transpose(columns).reshape(points, 2, 3).transpose(2, 0, 1)

@@ -61,7 +61,9 @@ def examples(episodes: Sequence[Episode], synonyms: Sequence[str] = ()) -> list[
     groups = _given(synonyms, list(known.synonyms.groups)) if synonyms else known.synonyms.groups
     language, found = known.language, []
     for entry, episode in lessons:
-        verb, roles = groups[entry.phrase], Roles(entry.trajector, entry.landmark)
+        if entry.phrase is None:
+            continue
+        verb, roles = groups[entry.phrase], entry.roles
         said = [language.speaker.say(language.pattern(phrase), roles) for phrase in verb]
         found.append(
             Example(

@@ -18,6 +18,7 @@ from qtc_perception.dead_band import moves, steady
 Job = Callable[[], list[Tally]]
 
 STATES = 1, 2, 5, 10, 20, 40
+PHASES = 1, 2, 5, 10, 20  # of each mode
 PRIOR_WEIGHTS = 0.1, 0.4, 0.7, 0.85, 0.95, 0.999
 EXAMPLES = 1, 2, 3, 5, 10, 25
 SHARES = 0.2, 0.4, 0.6, 0.8, 1.0
@@ -45,6 +46,8 @@ def _action_jobs(name: str, fold: Fold, epochs: int) -> Iterator[Job]:
 
     if name == "states":
         yield from (job("Baum-Welch", states, BaumWelch(states)) for states in STATES)
+        for count in PHASES:
+            yield job("default", count, Incremental(replace(PRESETS["default"], phases=count)))
     elif name == "compression":
         yield job("default", "steps of path", Incremental(PRESETS["default"]))
         for setting, compressed in (("compressed", True), ("not compressed", False)):
@@ -54,8 +57,10 @@ def _action_jobs(name: str, fold: Fold, epochs: int) -> Iterator[Job]:
             yield job("Baum-Welch", setting, BaumWelch(20, compressed=compressed))
             yield job("LSTM", setting, _lstm(epochs, compressed=compressed))
     elif name == "prior":
-        for (label, preset), weight in product(PRESETS.items(), PRIOR_WEIGHTS):
-            yield job(label, weight, Incremental(replace(preset, prior_weight=weight)))
+        for weight in PRIOR_WEIGHTS:
+            yield job(
+                "thesis", weight, Incremental(replace(PRESETS["thesis"], prior_weight=weight))
+            )
     elif name == "curve":
         for count in EXAMPLES:
             few = Fold(_few(fold, count), fold.test)

@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from qtc_perception.compiled import compiled
+from qtc_perception.dead_band import extent
 from qtc_perception.tracks import Floats, Pair
 
 Complexes = NDArray[np.complex128]
@@ -14,15 +15,18 @@ Complexes = NDArray[np.complex128]
 STEPS = 48
 # Distances below this share of a motion's size count as contact, and have no clear direction.
 CONTACT = 0.05
+# A radian of turning counts as so many metres of path: about what a hand-held thing's rim covers.
+RADIUS = 0.04
 
 
 @compiled
 def _resample(
-    times: Floats, trajector: Floats, landmark: Floats, stages: Floats, out: Floats
+    times: Floats, trajector: Floats, landmark: Floats, turns: Floats, stages: Floats, out: Floats
 ) -> None:
     """Fill `out`, (stages, STEPS + 1, 9), at equal steps of the two objects' summed path.
 
     Columns: both positions, then running totals of path, time in motion and path × log speed.
+    `turns`, (n - 1,) or empty, are further metres of path for each step.
     """
     rows = np.zeros((len(times), 9))
     count = 0
@@ -33,7 +37,7 @@ def _resample(
             if i:
                 first += (trajector[i, axis] - trajector[i - 1, axis]) ** 2
                 second += (landmark[i, axis] - landmark[i - 1, axis]) ** 2
-        step = np.sqrt(first) + np.sqrt(second)
+        step = np.sqrt(first) + np.sqrt(second) + (turns[i - 1] if i and len(turns) else 0.0)
         if step > 0:
             seconds = times[i] - times[i - 1]
             rows[count, 6] = rows[count - 1, 6] + step
@@ -50,6 +54,25 @@ def _resample(
             share = (covered - rows[row - 1, 6]) / (rows[row, 6] - rows[row - 1, 6])
             for column in range(9):
                 table[k, column] = (1 - share) * rows[row - 1, column] + share * rows[row, column]
+
+
+def reference(pair: Pair) -> Floats:
+    """(n, 3): the landmark or, of two, the point between them at the height of the trajector's
+    start."""
+    if pair.second is None:
+        return pair.landmark
+    middle = (pair.landmark + pair.second) / 2
+    middle[:, 2] += pair.trajector[0, 2] - middle[0, 2]
+    return middle
+
+
+def _turning_in_place(pair: Pair) -> tuple[Floats, float]:
+    """Metres for each step and for the whole, where turning is all there is to follow."""
+    if (turns := pair.orientations[0]) is not None:
+        rim = 2 * RADIUS * float(length(turns - turns[0]).max())
+        if rim > extent(pair.trajector) + extent(pair.landmark):
+            return 2 * RADIUS * length(np.diff(turns, axis=0)), rim
+    return np.empty(0), 0.0
 
 
 def planar(vectors: Floats) -> Complexes:
@@ -69,20 +92,23 @@ def midway(values: NDArray[np.inexact]) -> NDArray[np.inexact]:
 class Paths:
     """B steadied pairs that move. Arrays are (B, STEPS + 1) for points and (B, STEPS) for steps.
 
-    Positions count from the landmark's start, in units of each motion's own `size` (B, 1), in
+    Positions count from the `reference`'s start, in units of each motion's own `size` (B, 1), in
     metres: the most that the objects are apart, or that either gets from its start. With
     several `stages`, each pair gives a row for each: its motion up to that share of the path.
     """
 
     def __init__(self, pairs: Sequence[Pair], stages: Sequence[float] = (1.0,)) -> None:
         tables, shares = np.empty((len(pairs), len(stages), STEPS + 1, 9)), np.array(stages)
-        for pair, rows in zip(pairs, tables, strict=True):
-            _resample(pair.times, pair.trajector, pair.landmark, shares, rows)
+        rims = np.zeros(len(pairs))
+        for i, (pair, rows) in enumerate(zip(pairs, tables, strict=True)):
+            turns, rims[i] = _turning_in_place(pair)
+            _resample(pair.times, pair.trajector, reference(pair), turns, shares, rows)
         table = tables.reshape(-1, STEPS + 1, 9)
         trajector, landmark = table[..., :3], table[..., 3:6]
         spans = [trajector - landmark, trajector - trajector[:, :1], landmark - landmark[:, :1]]
         self.dimension = pairs[0].dimension
         self.size = length(np.concatenate(spans, axis=1)).max(axis=1, keepdims=True)
+        self.size = np.maximum(self.size, rims.repeat(len(stages))[:, None])
         self.trajector = (trajector - landmark[:, :1]) / self.size[..., None]  # (B, STEPS + 1, 3)
         self.landmark = (landmark - landmark[:, :1]) / self.size[..., None]
         self.path_length = table[:, -1:, 6] / self.size

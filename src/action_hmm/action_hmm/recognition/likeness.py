@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 import numpy as np
 
-from action_hmm.covariance import floored
+from action_hmm.recognition.covariance import floored
 from action_hmm.verb import Verb
 from grounding_base.verdicts import Likeness, Verdict
 from qtc_perception.tracks import Floats
@@ -24,6 +24,8 @@ LARGEST_DISTANCE = 30.0
 CROWDED = 10.0
 # How far above the preset's `alike` a divergence shows a difference.
 DIVERGENT = 1.5
+# The novelty that most examples of a synonym stay below.
+ALIEN = 0.5
 
 
 class Comparison:
@@ -66,8 +68,8 @@ class Comparison:
             return Verdict(Likeness.UNSURE, "other verbs look much the same too")
         if POWER * chance > self._nearest_verb(other):
             return Verdict(Likeness.UNSURE, "too few examples to rule out a difference")
-        if not merged and self._own.scorer.divergence(rival.scorer) > self._own.preset.alike:
-            return Verdict(Likeness.UNSURE, "they go through different states")
+        if not merged and _handled_apart(self._own, rival):
+            return Verdict(Likeness.UNSURE, "they differ in a trait")
         return Verdict(Likeness.SAME, reason)
 
     def _distance(self, rival: Verb) -> float:
@@ -92,3 +94,11 @@ class Comparison:
             if other != besides and distance > SAME * (chance + STYLE):
                 gaps.append(distance - chance)
         return min(gaps)
+
+
+def _handled_apart(first: Verb, second: Verb) -> bool:
+    """Whether most examples of one would be strange to the other, as a pour is to a lift."""
+    return any(
+        np.median(verb.judge(np.array([seen.traits for seen in other.trusted]))[1]) > ALIEN
+        for verb, other in ((first, second), (second, first))
+    )

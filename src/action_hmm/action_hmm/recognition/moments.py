@@ -1,4 +1,4 @@
-"""Weighted sums of whole-episode statistics, and the means and scatter that follow from them."""
+"""Sums of whole-episode statistics, and the means and scatter that follow from them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,16 +6,23 @@ from typing import Self
 
 import numpy as np
 
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, Ints
 
 
 @dataclass(frozen=True, eq=False)
 class Moments:
-    """Of D statistics, for W ways, each taken at S stages of the action."""
+    """Of D statistics, for W modes, each taken at S stages of the action."""
 
     counts: Floats  # (W,)
     sums: Floats  # (W, S, D)
     products: Floats  # (D, D) summed outer products, averaged over the stages
+
+    @classmethod
+    def of(cls, statistics: Floats, modes: Ints) -> Self:
+        """Of n examples, (n, S, D), each in one of the `modes`, (n,)."""
+        members = (np.unique(modes)[:, None] == modes).astype(float)
+        products = len(statistics) * outer(statistics.reshape(-1, statistics.shape[2]))
+        return cls(members.sum(axis=1), np.tensordot(members, statistics, 1), products)
 
     @cached_property
     def weight(self) -> float:
@@ -30,16 +37,6 @@ class Moments:
     def scatter(self) -> Floats:
         """(D, D) summed outer products of the deviations from each stage's mean."""
         return self.products - self.weight * outer(self.means)
-
-    def without(self, statistics: Floats, weight: float) -> Self:
-        """As if an example, (S, D), that now has this weight had never been seen."""
-        gaps = np.square(self.sums / self.counts[:, None, None] - statistics).sum(axis=(1, 2))
-        way = int(np.where(self.counts > 0.999 * weight, gaps, np.inf).argmin())
-        counts, sums = self.counts.copy(), self.sums.copy()
-        counts[way] -= weight
-        sums[way] -= weight * statistics
-        kept = counts > 1e-6
-        return type(self)(counts[kept], sums[kept], self.products - weight * outer(statistics))
 
 
 def outer(statistics: Floats) -> Floats:

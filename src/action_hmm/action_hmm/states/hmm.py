@@ -17,18 +17,18 @@ class Hmm:
 
     transitions: Floats  # (S + 1, S + 1) counts
     symbols: Floats  # (S, K) counts
-    sums: Floats  # (S, F)
+    sums: Floats  # (S, F); NaN for a value that no example showed
     squares: Floats  # (S, F)
 
     @classmethod
-    def chain(cls, symbols: Ints, values: Floats, alphabet: int) -> Self:
-        """Memorise one sequence, (T,) and (T, F), with a state for each step (thesis, §3.3.3)."""
+    def chain(cls, symbols: Ints, alphabet: int) -> Self:
+        """Memorise one sequence, (T,), with a state for each step (thesis, §3.3.3)."""
         steps = np.arange(len(symbols))
         transitions = np.eye(len(steps) + 1, k=1)
         transitions[-1, 0] = 1
         counts = np.zeros((len(steps), alphabet))
         counts[steps, symbols] = 1
-        return cls(transitions, counts, values, values**2)
+        return cls(transitions, counts, *np.empty((2, len(steps), 0)))
 
     def __add__(self, other: Self) -> Self:
         """Both models side by side, between one initial and one final state."""
@@ -52,13 +52,6 @@ class Hmm:
         joined.transitions[last, 0] = joined.transitions[0, first] = 0
         joined.transitions[last, first] = 1
         return joined
-
-    def faded(self, share: float) -> Self:
-        """With all that was seen counting for this share. What no longer counts is dropped."""
-        links, symbols = (
-            np.where(c > 1e-6, c * share, 0) for c in (self.transitions, self.symbols)
-        )
-        return type(self)(links, symbols, self.sums * share, self.squares * share)
 
     def __len__(self) -> int:
         return len(self.symbols)

@@ -6,8 +6,8 @@ share, and that in turn leans on the spreads of `features`.
 
 import numpy as np
 
-from action_hmm.features import MANNER, TIGHT
-from action_hmm.moments import Moments
+from action_hmm.features.table import TIGHT
+from action_hmm.recognition.moments import Moments
 from qtc_perception.tracks import Floats
 
 # How many examples each prior counts for.
@@ -26,7 +26,7 @@ FAMILIAR, FAMILIAR_WHILE_NEW = 1.6, 1.2
 
 
 class Pool:
-    """Running sums over all verbs."""
+    """Sums over all verbs."""
 
     def __init__(self, spreads: Floats) -> None:
         self._spreads = spreads
@@ -34,13 +34,12 @@ class Pool:
         self._squares, self._sums = np.zeros(len(spreads)), np.zeros((1, len(spreads)))
         self._weight = self._verbs = 0.0
 
-    def count(self, verb: Moments, times: int) -> None:
-        """Add a verb (`times` = 1) or take it out again (-1)."""
-        self._within += times * verb.scatter
-        self._squares += times * verb.products.diagonal()
-        self._sums = self._sums + times * verb.weight * verb.means
-        self._weight += times * verb.weight
-        self._verbs += times
+    def count(self, verb: Moments) -> None:
+        self._within += verb.scatter
+        self._squares += verb.products.diagonal()
+        self._sums = self._sums + verb.weight * verb.means
+        self._weight += verb.weight
+        self._verbs += 1
 
     def covariance(self) -> Floats:
         """(D, D), within a verb."""
@@ -58,9 +57,12 @@ def floored(covariance: Floats) -> Floats:
 
 
 class Density:
-    """A verb's statistics as a mixture of Student's t distributions, one for each way and stage."""
+    """A verb's statistics as a mixture of Student's t, with a component for each mode and stage."""
 
-    def __init__(self, verb: Moments, shared: Floats) -> None:
+    def __init__(self, verb: Moments, shared: Floats, manner: int = 0) -> None:
+        """The last `manner` statistics have no say in novelty."""
+        self._essential = slice(len(shared) - manner)
+
         def shrunk(weight: float) -> Floats:
             return (verb.scatter + weight * shared) / (verb.weight - 1 + weight)
 
@@ -74,16 +76,16 @@ class Density:
         shares = np.repeat(verb.counts / verb.weight, len(verb.means))
         self._heights = np.log(shares) - np.log(factor.diagonal()).sum()
         # The floor and the priors make examples lie nearer than the covariance alone would say.
-        essential = self._whiten[:, :-MANNER]
+        essential = self._whiten[:, self._essential]
         usual = float(np.vdot(essential, shared @ essential))
         self._limit = usual * (FAMILIAR + FAMILIAR_WHILE_NEW / verb.weight)
 
     def judge(self, statistics: Floats) -> tuple[Floats, Floats]:
         """For `statistics`, (B, D): the log density, up to a constant that all verbs share, and
-        the strangeness, in which the manner of the motion has no part. Both are (B,)."""
+        the novelty. Both are (B,)."""
         squares = np.square((statistics @ self._whiten)[:, None] - self._centres)
         tamed = (OWN_FREEDOM + 1) * np.log1p(squares / OWN_FREEDOM).sum(axis=2)
         logs = self._heights - (FREEDOM + len(self._whiten)) / 2 * np.log1p(tamed / FREEDOM)
         # The whitening is triangular, so the first coordinates are the first statistics' own.
-        strangeness = squares[..., :-MANNER].sum(axis=2).min(axis=1) / self._limit
-        return np.logaddexp.reduce(logs, axis=1), strangeness
+        novelty = squares[..., self._essential].sum(axis=2).min(axis=1) / self._limit
+        return np.logaddexp.reduce(logs, axis=1), novelty

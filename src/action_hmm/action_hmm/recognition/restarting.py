@@ -5,25 +5,25 @@ In a stream each action begins wherever the last one ended, which says nothing a
 
 import numpy as np
 
+from action_hmm.features.paths import CONTACT, Complexes, length, planar
 from action_hmm.frames import HEIGHT, IN_WORLD
 from action_hmm.imitation import APPROACH, FADE, NEAR, near_landmark
-from action_hmm.paths import CONTACT, Complexes, length, planar
-from action_hmm.ways import Ways
+from action_hmm.modes import Modes
 from qtc_perception.tracks import Floats, Pair, covered
 
 # Examples started from one side if their mean start lies this share of their distance out.
 ONE_SIDED = 0.5
 
 
-def restarts(pair: Pair, ways: Ways) -> list[Pair]:
+def restarts(pair: Pair, modes: Modes) -> list[Pair]:
     """The ways in which another start could have shaped a steadied `pair`, each undone."""
     relative = pair.trajector - pair.landmark
-    flat, distances, span = planar(relative), length(relative), ways.span
-    if not abs(flat[0]) or span <= 0:
+    flat, distances, span = planar(relative), length(relative), modes.span
+    if not abs(flat[0]) or span <= 0 or pair.second is not None:
         return []
     progress = covered(pair.trajector) + covered(pair.landmark)
-    closest, usual = distances.min(), ways.courses[:, 0].sum(axis=0) / ways.recent.sum()
-    nearest = ways.closest.sum() / ways.recent.sum()
+    closest, usual = distances.min(), modes.courses[:, 0].sum(axis=0) / modes.recent.sum()
+    nearest = modes.closest.sum() / modes.recent.sum()
     keeps_away = nearest > APPROACH * span
     if not keeps_away and closest > NEAR * nearest:  # no other start would make up for that
         return []
@@ -46,7 +46,7 @@ def restarts(pair: Pair, ways: Ways) -> list[Pair]:
     side = complex(*usual[IN_WORLD])
     angle = np.angle(side / flat[0]) if abs(side) > ONE_SIDED * span else 0.0
     # A verb that is tied to the world's axes keeps its end; any other is turned as a whole.
-    turn = np.exp(1j * angle * (before if ways.frame.axes == IN_WORLD else 1))
+    turn = np.exp(1j * angle * (before if modes.frame.axes == IN_WORLD else 1))
     landmark = planar(pair.landmark - pair.landmark[0]) * turn
     other = _spatial(landmark, pair.landmark[:, 2])
     return [
@@ -78,4 +78,4 @@ def _steps(trajector: Floats, landmark: Floats) -> Floats:
 def _at_same_speed(pair: Pair, trajector: Floats, landmark: Floats) -> Pair:
     steps = _steps(trajector, landmark), _steps(pair.trajector, pair.landmark)
     seconds = np.diff(pair.times) * (steps[0] + 1e-9) / (steps[1] + 1e-9)
-    return Pair(np.r_[0, seconds.cumsum()], trajector, landmark, pair.dimension)
+    return pair._replace(times=np.r_[0, seconds.cumsum()], trajector=trajector, landmark=landmark)

@@ -7,8 +7,8 @@ from typing import Self
 import numpy as np
 from numpy.typing import NDArray
 
-from action_hmm.hmm import Hmm
 from action_hmm.presets import Preset
+from action_hmm.states.hmm import Hmm
 from qtc_perception.compiled import compiled
 from qtc_perception.tracks import Floats, Ints
 
@@ -17,6 +17,7 @@ FREEDOM = 4.0
 PEAK = math.gamma((FREEDOM + 1) / 2) / math.gamma(FREEDOM / 2) / math.sqrt(FREEDOM * math.pi)
 # Each state's variance starts as this share of the spreads squared, with this many steps' weight.
 SHARED_VARIANCE, SHARED_STEPS = 0.5, 30.0
+UNSEEN_VARIANCE = 2.0
 # With this share of transitions observed, vector instructions over all of them are faster.
 DENSE = 0.25
 # Thesis, §4.2.
@@ -131,13 +132,21 @@ class Scorer:
         self._graph = edges, chances[observed], rows, pseudo_count / totals[:, 0]
         symbols = hmm.symbols + preset.symbol_pseudo_count / hmm.symbols.shape[1]
         self.shares = (symbols / symbols.sum(axis=1, keepdims=True)).T.copy()  # (K, S)
-        self.means = (hmm.sums / hmm.visits).T.copy()  # (F, S)
-        scatter = hmm.scatter + SHARED_STEPS * SHARED_VARIANCE * spreads**2
-        self.scales = np.sqrt(scatter / (hmm.visits + SHARED_STEPS)).T.copy()  # (F, S)
+        # Values count in spreads, so that leaving one out hardly shifts a score. One that is
+        # infinite is not scored, and one that no example showed may lie anywhere near 0.
+        self._scored = np.flatnonzero(np.isfinite(spreads))
+        self._spreads = spreads[self._scored]
+        self.means = np.nan_to_num(
+            (hmm.sums / hmm.visits)[:, self._scored] / self._spreads
+        ).T.copy()
+        scatter = hmm.scatter[:, self._scored] / self._spreads**2 + SHARED_STEPS * SHARED_VARIANCE
+        variances = np.nan_to_num(scatter / (hmm.visits + SHARED_STEPS), nan=UNSEEN_VARIANCE)
+        self.scales = np.sqrt(variances).T.copy()  # (F, S), as the means
 
     def emissions(self, symbols: Ints, values: Floats) -> Floats:
         """(T, S): each step's density in each state."""
-        return _emissions(self.shares, self.means, self.scales, symbols, values)
+        scored = np.ascontiguousarray(values[:, self._scored] / self._spreads)
+        return _emissions(self.shares, self.means, self.scales, symbols, scored)
 
     def start(self) -> Floats:
         """The belief, (S + 1,), before the first step."""
@@ -155,6 +164,14 @@ class Scorer:
         score = self.advance(belief, symbols, values)
         return score if partial else score + math.log(belief @ self.transitions[:, 0])
 
+    def forward_each(self, symbols: Ints, values: Floats, *, partial: bool) -> Floats:
+        """(B,): `forward` for sequences of one length, (B, T) and (B, T, F)."""
+        emissions = self.emissions(symbols.ravel(), values.reshape(symbols.size, -1))
+        beliefs = np.tile(self.start(), (len(symbols), 1))
+        each = zip(emissions.reshape(*symbols.shape, -1), beliefs, strict=True)
+        scores = np.array([_advance(*self._graph, own, belief, False) for own, belief in each])
+        return scores if partial else scores + np.log(beliefs @ self.transitions[:, 0])
+
     def viterbi(self, symbols: Ints, values: Floats) -> float:
         """ln P(sequence, its likeliest path)."""
         belief = self.start()
@@ -166,7 +183,10 @@ class Scorer:
         states = _walk(self.hmm.transitions, random.random(LONGEST))
         thresholds = self.hmm.symbols.cumsum(axis=1)[states]
         symbols = (thresholds <= random.random((len(states), 1)) * thresholds[:, -1:]).sum(axis=1)
-        return symbols, random.normal(self.means.T[states], self.scales.T[states])
+        values = (self.hmm.sums / self.hmm.visits)[states]
+        drawn = random.normal(self.means.T[states], self.scales.T[states])
+        values[:, self._scored] = drawn * self._spreads
+        return symbols, values
 
     @cached_property
     def _walks(self) -> tuple[list[tuple[Ints, Floats]], float]:

@@ -6,9 +6,8 @@ likelihood comes from Viterbi counts, so no example is read again.
 
 import numpy as np
 
-from action_hmm.hmm import Hmm
-from action_hmm.observation import Layout
 from action_hmm.presets import Preset
+from action_hmm.states.hmm import Hmm
 from qtc_perception.compiled import compiled
 from qtc_perception.tracks import Floats, Ints
 
@@ -17,61 +16,48 @@ LONGEST_CHAIN = 48
 # Added to each symbol's share, or the divergence of different symbols would be infinite.
 SMOOTHING = 0.05
 LOG_SMOOTHING = np.log(SMOOTHING)  # most symbols never occur in a state, and logarithms are slow
-# Added to each variance, in spreads squared, or a state with one step would be infinitely likely.
-LEAST_VARIANCE = 0.5
 
-# Transitions (S + 1, S + 1); states (S + 1, 1 + K + 2F) as visits, symbols, sums and squares;
-# their profiles (2K + 3F + 1, S + 1), whose last row is room to work in; and the unlikeness of
-# each pair (S + 1, S + 1), below the diagonal. State 0 is virtual. One that was merged away has no
-# visits.
+# Transitions (S + 1, S + 1); states (S + 1, 1 + K) as visits and symbols; their profiles
+# (2K + 1, S + 1), whose last row is room to work in; and the unlikeness of each pair
+# (S + 1, S + 1), below the diagonal. State 0 is virtual. One that was merged away has no visits.
 Work = tuple[Floats, Floats, Floats, Floats]
 
 
-def memorise(symbols: Ints, values: Floats, layout: Layout, preset: Preset) -> Hmm:
+def memorise(symbols: Ints, alphabet: int, preset: Preset) -> Hmm:
     """One sequence as a chain. Merging is cubic in the states, so a long one is done in halves."""
     if len(symbols) <= LONGEST_CHAIN:
-        return Hmm.chain(symbols, values, layout.alphabet)
-    halves = zip(np.array_split(symbols, 2), np.array_split(values, 2), strict=True)
-    first, second = (
-        generalise(memorise(*half, layout, preset), layout.value_spreads, preset) for half in halves
-    )
+        return Hmm.chain(symbols, alphabet)
+    halves = np.array_split(symbols, 2)
+    first, second = (generalise(memorise(half, alphabet, preset), preset) for half in halves)
     return first.then(second)
 
 
-def generalise(hmm: Hmm, spreads: Floats, preset: Preset) -> Hmm:
-    """The model with its states merged. `spreads`, (F,), is the scale of each metric value."""
+def generalise(hmm: Hmm, preset: Preset) -> Hmm:
+    """The model with its states merged."""
     used = np.flatnonzero(hmm.symbols.sum(axis=0))
-    work = _work(hmm, spreads, used)
-    count = len(used)
     reward = np.log(10) * preset.prior_weight / (1 - preset.prior_weight)
-    transitions, states, _, _ = _search(work, count, reward, preset.most_states)
+    transitions, states, _, _ = _search(_work(hmm, used), len(used), reward, preset.most_states)
     kept = states[:, 0] > 0
-    states = states[kept]
+    symbols = np.zeros((kept.sum(), hmm.symbols.shape[1]))
+    symbols[:, used] = states[kept, 1:]
     kept[0] = True
-    symbols = np.zeros((len(states), hmm.symbols.shape[1]))
-    symbols[:, used] = states[:, 1 : 1 + count]
-    sums, squares = states[:, 1 + count :].reshape(len(states), 2, len(spreads)).swapaxes(0, 1)
     transitions = transitions[np.ix_(kept, kept)]  # in C order, or scoring would compile twice
-    return Hmm(transitions, symbols, sums * spreads, squares * spreads**2)
+    return Hmm(transitions, symbols, *np.empty((2, len(symbols), 0)))
 
 
-def log_posterior(hmm: Hmm, spreads: Floats, preset: Preset) -> float:
+def log_posterior(hmm: Hmm, preset: Preset) -> float:
     """What merging maximises, and the thesis's confidence in a model (eq. 3.7, §4.3)."""
-    used = np.flatnonzero(hmm.symbols.sum(axis=0))
-    transitions, states, _, _ = _work(hmm, spreads, used)
-    likelihood = sum(_fit(states, i, 0, len(used)) for i in range(1, len(states)))
-    shares = transitions / transitions.sum(axis=1, keepdims=True)
-    likelihood += transitions[shares > 0] @ np.log(shares[shares > 0])
-    return float(
-        -preset.prior_weight * len(hmm) + (1 - preset.prior_weight) * likelihood / np.log(10)
-    )
+    likelihood = 0.0
+    for counts in (hmm.transitions, hmm.symbols):
+        shares = counts / counts.sum(axis=1, keepdims=True)
+        likelihood += float(counts[shares > 0] @ np.log10(shares[shares > 0]))
+    return -preset.prior_weight * len(hmm) + (1 - preset.prior_weight) * likelihood
 
 
-def _work(hmm: Hmm, spreads: Floats, used: Ints) -> Work:
-    columns = hmm.visits, hmm.symbols[:, used], hmm.sums / spreads, hmm.squares / spreads**2
-    states = np.zeros((len(hmm) + 1, 1 + len(used) + 2 * len(spreads)))
-    states[1:] = np.concatenate(columns, axis=1)
-    profiles = np.zeros((2 * len(used) + 3 * len(spreads) + 1, len(states)))
+def _work(hmm: Hmm, used: Ints) -> Work:
+    states = np.zeros((len(hmm) + 1, 1 + len(used)))
+    states[1:] = np.hstack([hmm.visits, hmm.symbols[:, used]])
+    profiles = np.zeros((2 * len(used) + 1, len(states)))
     return hmm.transitions.copy(), states, profiles, np.full(hmm.transitions.shape, np.inf)
 
 
@@ -93,13 +79,7 @@ def _fit(states: Floats, i: int, j: int, k: int) -> float:
     total = -_xlogx(visits)
     for column in range(1, 1 + k):
         total += _xlogx(states[i, column] + states[j, column])
-    values = (states.shape[1] - 1 - k) // 2
-    volume = 1.0
-    for column in range(1 + k, 1 + k + values):
-        mean = (states[i, column] + states[j, column]) / visits
-        square = (states[i, column + values] + states[j, column + values]) / visits
-        volume *= 1 + (square - mean * mean) / LEAST_VARIANCE
-    return float(total - visits / 2 * np.log(volume))
+    return total
 
 
 @compiled
@@ -129,7 +109,6 @@ def _rank(work: Work, i: int, k: int, upto: int) -> None:
     weighted by their visits so that it estimates the likelihood that a merge would lose.
     """
     _, states, profiles, unlikeness = work
-    values = (states.shape[1] - 1 - k) // 2
     divergences = profiles[-1]
     divergences.fill(0)
     # The inner loops run along rows, so that they compile to vector instructions.
@@ -139,17 +118,6 @@ def _rank(work: Work, i: int, k: int, upto: int) -> None:
         log = logs[i] = np.log(share) if share > SMOOTHING else LOG_SMOOTHING
         for j in range(upto):
             divergences[j] += (share - shares[j]) * (log - logs[j])
-    for c in range(values):
-        at = 2 * k + 3 * c
-        means, variances, precisions = profiles[at], profiles[at + 1], profiles[at + 2]
-        mean = means[i] = states[i, 1 + k + c] / states[i, 0]
-        variance = states[i, 1 + k + values + c] / states[i, 0] - mean * mean + LEAST_VARIANCE
-        variances[i], precision = variance, 1 / variance
-        precisions[i] = precision
-        for j in range(upto):
-            gap = (mean - means[j]) ** 2
-            there, back = (variance + gap) * precisions[j], (variances[j] + gap) * precision
-            divergences[j] += (there + back) / 2 - 1
     for j in range(1, upto):
         if j == i or states[j, 0] == 0:
             continue

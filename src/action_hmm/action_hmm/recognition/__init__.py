@@ -1,0 +1,1 @@
+"""How well a performance, or another verb, fits a verb."""

@@ -1,0 +1,1 @@
+"""Hidden Markov models: phases, the thesis's state merging, and scoring."""
