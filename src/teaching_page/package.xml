@@ -17,13 +17,13 @@
   <exec_depend>qtc_perception</exec_depend>
   <exec_depend>rcl_interfaces</exec_depend>
   <exec_depend>rclpy</exec_depend>
-  <exec_depend>sim_tutor</exec_depend>
   <exec_depend>speech_input</exec_depend>
   <exec_depend>std_msgs</exec_depend>
   <exec_depend>std_srvs</exec_depend>
   <exec_depend>tabletop_sim</exec_depend>
   <exec_depend>track_recording</exec_depend>
   <test_depend>python3-pytest</test_depend>
+  <test_depend>sim_tutor</test_depend>
 
   <export>
     <build_type>ament_python</build_type>

@@ -11,6 +11,7 @@ from std_msgs.msg import String
 from action_hmm.warm_up import warm_up
 from coordinator.conversions import description_message
 from coordinator.describing import UNFAMILIAR
+from coordinator.live_description import describe_live
 from coordinator.model import Model
 from grounding_base.errors import GroundingError
 from grounding_base.node import Shell, run
@@ -56,9 +57,9 @@ class DescriberNode(Shell):
 
     def _describe(self, action: Callable[[], Episode | None], *, unfinished: bool) -> None:
         try:
-            if (episode := action()) is None or not self._model.path.exists():
+            episode = action()
+            if not (seen := episode and describe_live(self._model, episode, partial=unfinished)):
                 return
-            [seen] = self._model.describe([episode], partial=unfinished)
         except GroundingError as error:
             self._complaint = self._complaint if unfinished else str(error)
             return

@@ -15,6 +15,7 @@ import httpx
 from websockets.sync.client import connect
 
 import grounding
+from grounding_base.interlock import REPORTS, Report, decode
 from sim_tutor.table import demonstrate
 
 SERVE = sys.executable, "-m", "grounding", "serve", "--port", "0"
@@ -45,6 +46,8 @@ def test_the_installed_node_finds_its_files(graph):
 
 def test_the_page_is_a_window_on_a_running_graph(graph):
     from geometry_msgs.msg import TransformStamped
+    from std_msgs.msg import String
+    from std_srvs.srv import Trigger
     from tf2_msgs.msg import TFMessage
 
     model = grounding.Model(graph.folder / "lab.model")
@@ -95,6 +98,16 @@ def test_the_page_is_a_window_on_a_running_graph(graph):
         assert (bag.parent / ".discarded" / bag.name).exists()
 
         resting = state["posture"]["fingers"][1]
+        reports = graph.listen(String, REPORTS)
+        until(lambda: ask("record", on=True)["ok"])
+        until(lambda: reports and decode(Report, reports[-1].data).recording)
+        graph.publish("command", String(data=ONTO))  # from elsewhere than the page
+        until(lambda: state["log"] and "a take is open" in state["log"][-1]["text"])
+        assert not graph.call(Trigger, "executive/release").success
+        assert state["recording"]
+        assert "nothing moved" in ask("record", on=False)["message"]
+        until(lambda: not decode(Report, reports[-1].data).objection)
+
         assert ask("command", sentence=ONTO)["ok"]
         until(lambda: state["plan"] and state["activity"]["phase"] == "waiting")
         assert math.dist(state["posture"]["fingers"][1], resting) < 0.005

@@ -9,16 +9,15 @@ from pydantic import validate_call
 
 from grounding_base.stop_word import StopWord
 from teaching_page.board import Board, Fields, PageError, Text
-from teaching_page.hearing import Ears
-from teaching_page.lessons import Lessons
-from teaching_page.library import Library, Teacher
-from teaching_page.looks import LABELS, look
-from teaching_page.mentions import mentions
-from teaching_page.removals import Removals
-from teaching_page.sandbox import Sandbox
-from teaching_page.stage import Stage
-from teaching_page.transfers import LARGEST_UPLOAD
-from teaching_page.world import World
+from teaching_page.model.library import Library, Teacher
+from teaching_page.model.transfers import LARGEST_UPLOAD
+from teaching_page.scene.looks import LABELS, look, named_in
+from teaching_page.scene.world import World
+from teaching_page.sim.sandbox import Sandbox
+from teaching_page.teach.lessons import Lessons
+from teaching_page.teach.take_view import TakeView
+from teaching_page.web.hearing import Ears
+from teaching_page.web.removals import Removals
 
 REMOVING = {"undo", "forget", "redo", "discard", "skip", "remove"}
 
@@ -29,7 +28,7 @@ class Classroom:
     def __init__(
         self,
         model: Path,
-        world: Callable[[Board, Library, Stage], World] = Sandbox,
+        world: Callable[[Board, Library, TakeView], World] = Sandbox,
         teacher: Teacher | None = None,
         speech: tuple[str | None, str | None] = (None, None),
         stop_word: StopWord | None = None,
@@ -38,9 +37,9 @@ class Classroom:
             raise PageError(f"there is no folder {model.parent} for the model; create it first")
         board = self.board = Board()
         library = self.library = Library(model, board, teacher)
-        self._stage, self._ears = Stage(board, library), Ears(board, *speech)
-        self._world = world(board, library, self._stage)
-        self._lessons = Lessons(board, library, self._stage, self._world)
+        self._view, self._ears = TakeView(board, library), Ears(board, *speech)
+        self._world = world(board, library, self._view)
+        self._lessons = Lessons(board, library, self._view, self._world)
         self._stop_word, self._stops = stop_word or StopWord(), 0
         self._removals = Removals()
         board.post(
@@ -52,11 +51,11 @@ class Classroom:
 
     def actions(self, tab: object) -> dict[str, Callable[..., Any]]:
         """By name. Each checks its arguments, and may give a line for the teacher."""
-        lessons, stage = self._lessons, self._stage
+        lessons, view = self._lessons, self._view
         shared: list[Callable[..., Any]] = [
             *(lessons.teach, lessons.name, lessons.redo, lessons.undo, lessons.forget),
             *(lessons.prompts.play, lessons.prompts.skip, lessons.bring_back),
-            *(stage.choose, stage.discard, self._ears.prepare),
+            *(view.choose, view.discard, self._ears.prepare),
             *(self.command, self.arrange, self.confirm, self.release),
         ]
         named = {act.__name__: act for act in shared} | self._world.actions(tab)
@@ -65,11 +64,11 @@ class Classroom:
         return checked | {name: self._removals.guarded(tab, checked[name]) for name in removing}
 
     async def follow(self) -> None:
-        await asyncio.gather(self.library.follow(), self._stage.follow(), self._world.follow())
+        await asyncio.gather(self.library.follow(), self._view.follow(), self._world.follow())
 
     def close(self) -> None:
         self._world.arm.close()
-        for lane in (self.library.read, self._stage.lane, self._ears.lane):
+        for lane in (self.library.read, self._view.lane, self._ears.lane):
             lane.close()
 
     def arrange(self, first: tuple[Text | None, ...] = ()) -> None:
@@ -94,7 +93,7 @@ class Classroom:
         if self._stop_word.is_in(sentence):
             return self.stop()
         if world.drawn and self.library.knowledge.shown["verbs"]:
-            world.bring(list(mentions(sentence, self.library.knowledge.ways_to_call(True)).things))
+            world.bring(named_in(sentence, self.library.knowledge.ways_to_call()))
             await self._lessons.introduce(sentence)
         self._check_not_stopped(stops)
         world.check_nobody_demonstrates()
@@ -127,7 +126,10 @@ class Classroom:
 
     def _show_looks(self) -> None:
         knowledge, present = self.library.knowledge, self._world.things
-        stock = LABELS if self._world.drawn else {}
+        stock, bodies = LABELS if self._world.drawn else {}, self._world.bodies
         things = dict.fromkeys([*present, *knowledge.things, *stock])
-        looks = [look(t, knowledge.called.get(t)) | {"present": t in present} for t in things]
+        looks = [
+            look(t, knowledge.called.get(t), bodies.get(t)) | {"present": t in present}
+            for t in things
+        ]
         self.board.post(looks=looks)

@@ -18,11 +18,12 @@ try:
         from arm_motion.arm_state import ArmState
         from teaching_page.board import Board
         from teaching_page.classroom import Classroom
-        from teaching_page.graph_arm import GraphArm
-        from teaching_page.graph_teacher import GraphTeacher
+        from teaching_page.graph.arm import GraphArm
+        from teaching_page.graph.teacher import GraphTeacher
+        from teaching_page.graph.tracking import Tracking
         from teaching_page.server import Server
-        from teaching_page.stage import Stage
-        from teaching_page.tracking import Tracking
+        from teaching_page.teach.take_view import TakeView
+        from track_recording.recorder.arm_link import ArmLink
 except GroundingError as missing:
     raise SystemExit(f"error: {missing}") from None
 
@@ -79,9 +80,10 @@ class PageNode(Shell):
         path = Path(model).expanduser()
         teacher = GraphTeacher(self, path, self._bags)
 
-        def world(board: Board, _: object, stage: Stage) -> Tracking:
+        def world(board: Board, _: object, view: TakeView) -> Tracking:
             arm = GraphArm(self, self._state, board)
-            tracking = Tracking(board, stage, arm, self._config)
+            tracking = Tracking(board, view, arm, self._config)
+            tracking.interlock = ArmLink(self, tracking.capture, tracking.interrupt, board.soon)
 
             def see(message: TrackedObjects) -> None:
                 teacher.takes.frame = arm.frame = message.header.frame_id

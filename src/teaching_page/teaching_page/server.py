@@ -10,10 +10,10 @@ from urllib.parse import urlencode
 import uvicorn
 import websockets  # noqa: F401  # uvicorn would miss it only at the first connection
 
-from teaching_page.access import Gate, token_for
-from teaching_page.app import application
 from teaching_page.board import PageError
 from teaching_page.classroom import Classroom
+from teaching_page.web.access import Gate, token_for
+from teaching_page.web.app import application
 
 LARGEST_MESSAGE = 2**16
 

@@ -32,7 +32,7 @@ def serve(model, monkeypatch):
     from teaching_page.classroom import Classroom
     from teaching_page.server import Server
 
-    for module in ("sandbox", "prompts"):
+    for module in ("sim.sandbox", "teach.prompts"):
         monkeypatch.setattr(f"teaching_page.{module}.Random", lambda: Random(0))
     with ExitStack() as stack:
 

@@ -10,8 +10,8 @@ import httpx
 from websockets.exceptions import InvalidStatus
 from websockets.sync.client import connect
 
-from teaching_page.access import token_for
 from teaching_page.board import PageError
+from teaching_page.web.access import token_for
 
 TOKEN = "a-token-for-this-test"
 

@@ -247,7 +247,7 @@ def test_a_double_click_removes_one_thing(launch, serve, model, counted):
 def test_two_tabs_undo_one_lesson_and_spare_each_others_recording(
     launch, serve, model, monkeypatch
 ):
-    monkeypatch.setattr("teaching_page.removals.REACTION", 600)  # however slow the machine
+    monkeypatch.setattr("teaching_page.web.removals.REACTION", 600)  # however slow the machine
     browser, url = launch(), serve()
     with opened(browser, url) as page:
         other = browser.new_page()

@@ -27,7 +27,7 @@ def test_a_lesson_is_taught_once_and_seen_by_every_tab(serve, connect, model):
     second.until(lambda state: state["take"] and not state["take"]["moving"])
     assert second.place("obj1")[2] == 0.02
     assert "say what you did" in second.ask("teach", True, sentence="  ")
-    assert "50 words" in second.ask("teach", True, sentence="so " * 50)
+    assert "this take" in second.ask("teach", True, sentence="?!")
     assert not model.path.exists()
 
     second.tell("teach", sentence=BLICKS)
@@ -196,7 +196,7 @@ def test_bad_requests_are_answered_and_the_tab_goes_on(serve, connect):
 
 
 def test_speech_says_what_it_lacks(serve, connect, monkeypatch):
-    monkeypatch.setattr("teaching_page.hearing.NEEDED", ["a_module_that_is_not_installed"])
+    monkeypatch.setattr("teaching_page.web.hearing.NEEDED", ["a_module_that_is_not_installed"])
     url = serve()
     assert "'.[speech]'" in connect(url).state["speech"]["missing"]
     refusal = httpx.post(f"{url}hear?purpose=teach", content=bytes(8), trust_env=False)

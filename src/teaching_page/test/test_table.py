@@ -5,20 +5,18 @@ import pytest
 
 pytest.importorskip("pydantic")
 
-from qtc_perception.tracks import Roles
-from sim_tutor.wording import Language
+from grounding_base.thesis_wording import Language
+from qtc_perception.bodies import Body, Shape
 from teaching_page.board import PageError
-from teaching_page.game import thesis_cards
-from teaching_page.looks import LABELS, look
-from teaching_page.mentions import roles_in
-from teaching_page.tabletop import (
+from teaching_page.scene.looks import LABELS, SIZE, look, named_in
+from teaching_page.sim.tabletop import (
     FROM_THE_BASE,
     FROM_THE_SIDE,
     HIGHEST,
     MOST_OBJECTS,
-    SIZE,
     Tabletop,
 )
+from teaching_page.teach.game import thesis_cards
 
 NAMES = {"the cup": "a", "the cup holder": "b", "the tin": "c", "the far box": "z"}
 
@@ -62,33 +60,19 @@ def test_a_full_table_is_laid_out_with_room_between_objects(seed):
     assert gaps.min() > 1.5 * SIZE
 
 
-@pytest.mark.parametrize(
-    ("sentence", "landmark"),
-    [
-        ("the cup blicks the tin", "c"),
-        ("The cup blicks the cup holder.", "b"),
-        ("the cup holder is blicked by the cup", "b"),
-        ("the cup blicks the tinn", "c"),
-        ("die Tasse blickt die Dose", "c"),
-        ("the cup wiggles about", None),
-    ],
-)
-def test_the_sentence_settles_the_landmark(sentence, landmark):
-    assert roles_in(sentence, NAMES, "abc", Roles("a", "c"), False) == ("a", landmark)
+def test_objects_push_and_stack_at_their_own_sizes():
+    bodies = {"mug": Body(Shape.CUP, (0.08, 0.08, 0.1)), "book": Body(size=(0.15, 0.22, 0.03))}
+    table = Tabletop(["mug", "book"], FROM_THE_BASE, random.Random(0), bodies)
+    assert abs(table.places["mug"][1] - table.places["book"][1]) > 0.15
+    table.places = {"mug": np.array([0.5, -0.3, 0.05]), "book": np.array([0.5, 0, 0.015])}
+    table.move("mug", (0.5, -0.1, 0))
+    assert table.places["book"] == pytest.approx([0.5, 0.05, 0.015], abs=0.004)
+    table.move("mug", (0.5, 0, 0.15))
+    assert table.landing("mug")[2] == pytest.approx(0.08)
 
 
-@pytest.mark.parametrize(
-    ("sentence", "fault"),
-    [
-        ("the cup the tin", "only names"),
-        ("the tin blicks the cup holder", "does not name the object that moved"),
-        ("the tin wiggles", "does not name the object that moved"),
-        ("the cup blicks the far box", "not in this take"),
-    ],
-)
-def test_a_sentence_about_something_else_is_refused(sentence, fault):
-    with pytest.raises(PageError, match=fault):
-        roles_in(sentence, NAMES, "abc", Roles("a", "c"), False)
+def test_the_longest_name_is_spotted_first():
+    assert named_in("Lift the cup holder, and the tin.", NAMES) == ["b", "c"]
 
 
 def test_prompts_are_balanced_and_name_their_objects():
@@ -103,3 +87,5 @@ def test_prompts_are_balanced_and_name_their_objects():
 def test_an_object_looks_as_its_name_says():
     seen = look("tag_7", "the yellow cube")
     assert (seen["shape"], seen["colour"]) == ("block", "yellow")
+    seen = look("tag_7", "the yellow cube", Body(Shape.CUP, (0.08, 0.08, 0.1)))
+    assert (seen["shape"], seen["open"], seen["size"]) == ("round", True, [0.08, 0.08, 0.1])

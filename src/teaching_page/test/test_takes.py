@@ -9,7 +9,7 @@ import httpx
 
 from coordinator.model import Model
 from sim_tutor.table import demonstrate
-from teaching_page import transfers
+from teaching_page.model import transfers
 from track_recording.recordings import read
 
 BLICKS = "the red circle blicks the blue rectangle"

@@ -11,18 +11,18 @@ pytest.importorskip("pybullet")
 from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.tracker_config import TrackerConfig
 from teaching_page.classroom import Classroom
-from teaching_page.dialogue import Dialogue
+from teaching_page.graph.tracking import Tracking
+from teaching_page.scene.dialogue import Dialogue
 from teaching_page.server import Server
-from teaching_page.stage import MOST_UNASKED
-from teaching_page.tracking import Tracking
+from track_recording.takes.pending import MOST_UNASKED
 
 SENTENCE = "the mug blicks the tin"
 
 
 class Cell:
-    def __init__(self, board, library, stage):
-        self.board, self.stage, self.dialogue, self.told = board, stage, Dialogue(board), []
-        self.tracking = Tracking(board, stage, self, TrackerConfig.load(None))
+    def __init__(self, board, library, view):
+        self.board, self.view, self.dialogue, self.told = board, view, Dialogue(board), []
+        self.tracking = Tracking(board, view, self, TrackerConfig.load(None))
         self.frames, self.y, self.timeline = count(), 0.0, 0
 
     def command(self, sentence):
@@ -97,10 +97,10 @@ def test_the_arm_gets_no_order_while_a_person_demonstrates(live):
 def test_what_the_arm_moves_is_no_take_even_after_it_has_answered(live):
     cell, tab = live
     cell.run(lambda: (cell.dialogue.doing("moving"), cell.gesture()))
-    assert "arm is in use" in tab.ask("record", True, on=True)
+    assert "arm is moving" in tab.ask("record", True, on=True)
     cell.run(lambda: (cell.move(0.1), cell.dialogue.end(), cell.move(0.1), cell.move(0, 60)))
     assert "no take" in tab.ask("teach", True, sentence=SENTENCE)
-    while not cell.stage.take:  # once all has rested, motion is a person's again
+    while not cell.view.pending.current:  # once all has rested, motion is a person's again
         cell.run(cell.gesture)
     assert tab.state["aside"] == []
 
@@ -126,10 +126,10 @@ def test_motions_are_set_aside_and_never_push_out_a_recording(live):
     for _ in range(2):
         cell.run(cell.record)
         tab.ask("record", on=False)
-        names.append(cell.stage.take.name)
+        names.append(cell.view.pending.current.name)
     for number in range(MOST_UNASKED + 5):
         cell.run(lambda number=number: cell.gesture(0.2 * (-1) ** number))
     tab.ask("arrange")
     kept = tab.until(lambda state: len(state["aside"]) > MOST_UNASKED and state["aside"])
     assert len(kept) == MOST_UNASKED + 1
-    assert (kept[-1]["name"], cell.stage.take.name) == tuple(names)
+    assert (kept[-1]["name"], cell.view.pending.current.name) == tuple(names)

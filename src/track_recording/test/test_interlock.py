@@ -6,23 +6,26 @@ import pytest
 
 from grounding_base.errors import GroundingError, RecordingError
 from grounding_base.interlock import SILENCE, ArmSide, Claim, Report, decode, encode
+from qtc_perception.bodies import Body, Shape
+from qtc_perception.declarations import Declaration
 from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.watching import Watch
-from track_recording.take_journal import TakeJournal
-from track_recording.takes import Takes
+from track_recording.takes.journal import TakeJournal
+from track_recording.takes.narration import Narrated, Narration
+from track_recording.takes.segmenter import Segmenter
 
 
 class Bench:
     """A recorder and an arm, with a mug that a person moves and a block that the arm moves."""
 
     def __init__(self):
-        self.takes, self.arm = Takes(20.0, None, Watch(0.01, 1.0)), ArmSide()
+        self.takes, self.arm = Narration(20.0, Segmenter(lambda: Watch(0.01, 1.0))), ArmSide()
         self.now, self.places, self.lessons = 1.0, {"mug": 0.0, "block": 1.0}, []
         self.run(2)
 
     def deliver(self, claim):
         if self.takes.arm.hear(claim, self.now, objecting=bool(self.takes.objection)):
-            self.takes.interrupt(self.now)
+            self.takes.capture.interrupt(self.now)
 
     def report(self):
         takes = self.takes
@@ -75,6 +78,7 @@ class Bench:
 
 
 def moved(episode):
+    episode = episode.take.episode if isinstance(episode, Narrated) else episode
     return {n for n, track in episode.tracks.items() if track.positions.std(axis=0).max() > 1e-6}
 
 
@@ -124,7 +128,7 @@ def test_a_sentence_during_or_after_the_arms_motion_teaches_nothing(bench):
     with pytest.raises(RecordingError, match="the arm moved last"):
         bench.say()
     bench.show()
-    assert bench.lessons == bench.takes.spoiled == []
+    assert bench.lessons == bench.takes.unteachable() == []
     assert moved(bench.say()) == {"mug"}
 
 
@@ -156,7 +160,7 @@ def test_a_demonstration_is_kept_untaught_if_the_sentence_may_be_about_the_arm(b
     bench.perform()
     with pytest.raises(RecordingError, match="the arm moved last"):
         bench.say()
-    assert [(moved(e), e.sentence) for e in bench.takes.spoiled] == [({"mug"}, "it slides")]
+    assert [(moved(e), e.sentence) for e in bench.takes.unteachable()] == [({"mug"}, "it slides")]
 
 
 @pytest.mark.parametrize("over", [False, True])
@@ -170,7 +174,7 @@ def test_a_take_is_kept_untaught_if_the_arm_moved_without_leave(bench, over):
     with pytest.raises(RecordingError, match="the arm moved"):
         bench.exchange()
     assert not bench.takes.unfinished
-    assert [moved(episode) for episode in bench.takes.spoiled] == [{"mug"}]
+    assert [moved(episode) for episode in bench.takes.unteachable()] == [{"mug"}]
 
 
 def test_a_late_recorder_does_not_learn_the_motion_that_it_joins(bench):
@@ -256,11 +260,13 @@ def test_the_journal_gives_back_a_take_that_was_cut_short(tmp_path):
     journal, turned = TakeJournal(tmp_path), (0.0, 1.0, 0.0, 0.0)
     journal.begin([Snapshot(1.0, {"tin": Pose((1, 1, 0))})], frame="table", dimension=3)
     journal.note(sentence="it slides")
+    declared = {"mug": Declaration(Body(Shape.CUP, (0.1, 0.1, 0.2), ("41",)), "agent")}
     for time in (1.0, 2.0, 3.0):
-        journal.add(Snapshot(time, {"mug": Pose((time, 0, 0), turned)}))
+        journal.add(Snapshot(time, {"mug": Pose((time, 0, 0), turned)}, declared=declared))
     journal.path.write_bytes(journal.path.read_bytes()[:-9])
     episode, frame = TakeJournal(tmp_path).left_over()
     assert (frame, episode.sentence, list(episode.tracks)) == ("table", "it slides", ["tin", "mug"])
     assert episode.tracks["mug"].positions[:, 0].tolist() == [1, 2]
+    assert (episode.bodies, episode.agents) == ({"mug": declared["mug"].body}, ("mug",))
     journal.end()
     assert TakeJournal(tmp_path).left_over() is None

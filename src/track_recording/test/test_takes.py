@@ -1,10 +1,13 @@
 import pytest
 
-from grounding_base.errors import RecordingError
+from grounding_base.errors import LessonError, RecordingError
 from qtc_perception.frames import IDENTITY
 from qtc_perception.tracker import Pose, Snapshot
+from qtc_perception.tracks import Episode, Track
 from qtc_perception.watching import Watch
-from track_recording.takes import Takes
+from track_recording.takes.narration import Narration
+from track_recording.takes.segmenter import Segmenter
+from track_recording.takes.take import Take
 
 
 def see(takes, time, timeline=0, **places):
@@ -14,7 +17,7 @@ def see(takes, time, timeline=0, **places):
 
 @pytest.fixture
 def takes():
-    takes = Takes(patience=20, performer="p1")
+    takes = Narration(patience=20)
     see(takes, 0, mug=0, tin=0.5)
     return takes
 
@@ -33,7 +36,8 @@ def test_the_sentence_may_come_at_any_time(takes, when):
     takes.start(1)
     move(takes)
     say("during")
-    episode = takes.stop(2) or say("after")
+    take, sentence = takes.stop(2) or say("after")
+    episode = take.lesson(sentence, "p1")
     assert (episode.sentence, episode.performer, list(episode.tracks)) == (
         "it slides",
         "p1",
@@ -55,7 +59,7 @@ def test_a_take_with_no_sentence_is_handed_back(takes):
 
 def test_what_goes_wrong_is_said(takes):
     with pytest.raises(RecordingError, match="no object is tracked"):
-        Takes(20, None).start(0)
+        Narration(20).start(0)
     with pytest.raises(RecordingError, match="no take is running"):
         takes.stop(0)
     takes.start(0)
@@ -69,14 +73,31 @@ def test_what_goes_wrong_is_said(takes):
 
 @pytest.mark.parametrize("said_at", [0.5, 1.5, 4.0])
 def test_hands_free_a_sentence_takes_the_nearest_motion(said_at):
-    takes, lessons = Takes(20.0, "p1", Watch(0.01, 1.0)), []
+    takes, lessons = Narration(20.0, Segmenter(lambda: Watch(0.01, 1.0))), []
     for time in (step / 10 for step in range(60)):
         pose = Pose((0.3 * min(max(time - 1, 0), 1), 0.0, 0.0), (0, 0, 0, 1))
         lessons.append(takes.see(Snapshot(time, {"mug": pose}), time))
         if time == said_at:
             lessons.append(takes.hear("it slides", time))
-    [lesson] = filter(None, lessons)
+    [(take, sentence)] = filter(None, lessons)
+    lesson = take.lesson(sentence, "p1")
     assert (lesson.sentence, lesson.performer) == ("it slides", "p1")
     assert lesson.tracks["mug"].positions[[0, -1], 0] == pytest.approx([0, 0.3])
     takes.start(6.0)
     assert not takes.hands_free
+
+
+def test_only_what_the_teacher_chose_is_marked_and_no_track_is_lost():
+    tracks = {name: Track([0.0], [[0.0, 0.0]]) for name in ("a", "b", "c", "d", "hand")}
+    take = Take(Episode("t", tracks, agents=("hand",), bystanders=("d",)))
+    assert take.lesson("it slides").marks == (None, None, None)
+    take = take.choose({"landmark": "d"})
+    assert (take.marked.marks, take.marked.bystanders) == ((None, "d", None), ())
+    take = take.choose({"trajector": "d"})
+    assert take.marked.marks == ("d", None, None)
+    alone = take.choose({"landmark": None}).marked
+    assert (alone.bystanders, alone.agents, alone.tracks) == (("a", "b", "c"), ("hand",), tracks)
+    assert take.choose({"landmark": "a", "second_landmark": "b"}).marked.marks == ("d", "a", "b")
+    for marks in ({"landmark": "z"}, {"trajector": "a", "landmark": "a"}):
+        with pytest.raises(LessonError):
+            take.choose(marks)

@@ -8,26 +8,28 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
-from grounding_msgs.msg import Demonstration, TrackedObjects
+from grounding_msgs.msg import TrackedObjects
 from sensor_msgs.msg import Joy
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from grounding_base.errors import GroundingError, RecordingError
+from grounding_base.errors import GroundingError
 from grounding_base.node import SENSOR, Shell, run
 from grounding_base.text import plain
-from qtc_perception.conversions import demonstration, snapshot_from
+from qtc_perception.conversions import snapshot_from
 from qtc_perception.frames import Snapshot
 from qtc_perception.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up
 from qtc_perception.watching import Watch
-from track_recording.arm_link import ArmLink
 from track_recording.bag_writer import warm_up_writing
-from track_recording.take_folder import DISCARDED, TakeFolder
-from track_recording.take_journal import TakeJournal
-from track_recording.take_teacher import TakeTeacher
-from track_recording.takes import SAID_AHEAD, Takes
+from track_recording.recorder.arm_link import ArmLink
+from track_recording.recorder.teacher import QueuedTeacher
+from track_recording.takes.folder import DISCARDED, TakeFolder
+from track_recording.takes.journal import TakeJournal
+from track_recording.takes.lesson_log import LessonLog
+from track_recording.takes.narration import SAID_AHEAD, Narrated, Narration
+from track_recording.takes.segmenter import Segmenter
 
 # Seconds within which a second press is a switch's bounce.
 BOUNCE = 0.25
@@ -40,12 +42,12 @@ class RecorderNode(Shell):
         teaching = self.setting("teach", True, "Hand each take to the coordinator too.")
         config = TrackerConfig.load(self.setting("config", "", "The tracker's YAML file, if any."))
         hands_free = self.setting("hands_free", True, "Until the first start: move, then say it.")
-        self._performer = self.setting("performer", "", "Who demonstrates; stored with each take.")
-        self._takes = Takes(
+        performer = self.setting("performer", "", "Who demonstrates; stored with each take.")
+        self._takes = Narration(
             self.setting("patience", 20.0, "Seconds that a stopped take waits for its sentence."),
-            self._performer or None,
-            Watch(config.still, config.rest) if hands_free else None,
+            Segmenter(partial(Watch, config.still, config.rest)) if hands_free else None,
         )
+        self._capture, self._performer = self._takes.capture, performer or None
         self._latest = -math.inf, ""  # when the last take was saved, and its sentence
         self._buttons = {
             self.setting("undo_button", 1, "The Joy button that cancels or undoes."): self._back,
@@ -53,16 +55,16 @@ class RecorderNode(Shell):
         }
         warm_up()
         warm_up_writing()
-        self._folder, self._saved = TakeFolder(folder), list[str]()
+        self._folder = TakeFolder(folder)
         self._held: set[int] = set()
         self._pressed = -math.inf
         self._status = self.create_publisher(String, "~/status", 50)
-        self._recorded = self.create_publisher(Demonstration, "demonstrations", 10)
         self._journal = TakeJournal(folder)
         self._arm = ArmLink(
-            self, self._takes, lambda: self._try(self._takes.interrupt, time.monotonic())
+            self, self._takes, lambda: self._try(self._capture.interrupt, time.monotonic())
         )
-        self._teacher = TakeTeacher(self, self._folder, self._try) if teaching else None
+        self._teacher = QueuedTeacher(self, self._folder, self._try, teaching=teaching)
+        self._log = LessonLog(self._teacher)
         for act in (self._start, self._stop, self._toggle, self._cancel, self._undo):
             self.create_service(Trigger, f"~/{act.__name__[1:]}", partial(self._serve, act))
         self.create_subscription(TrackedObjects, "objects", self._on_objects, 200)
@@ -74,18 +76,18 @@ class RecorderNode(Shell):
         self._try(self._recover)
 
     def close(self) -> None:
-        self._takes.spoil()
+        self._capture.cut_short()
         self._try(self._give_up, math.inf)
 
     def _check(self) -> tuple[str | None, dict[str, object]]:
-        complaint = self._teacher.outbox.complaint if self._teacher else None
+        complaint = self._teacher.outbox.complaint
         return complaint or self._cut_short, {"recording": self._takes.recording}
 
     def _try(self, act: Callable[..., str | None], *arguments: object) -> tuple[bool, str]:
         """Act, and tell the teacher how it went."""
         outcome = self._tell(act, *arguments)
-        while self._takes.spoiled:
-            self._tell(self._keep, self._takes.spoiled.pop(0))
+        for episode in self._takes.unteachable():
+            self._tell(self._keep, episode)
         if not self._takes.unfinished:
             self._journal.end()
         self._arm.report()
@@ -102,8 +104,12 @@ class RecorderNode(Shell):
         return success, text
 
     def _keep(self, episode: Episode) -> str:
-        self._folder.save(episode, discarded=True)
+        self._discard(episode)
         return f"Not taught: what you showed is kept as {episode.name} in {DISCARDED}."
+
+    def _discard(self, episode: Episode) -> None:
+        performer = episode.performer or self._performer
+        self._folder.save(replace(episode, performer=performer), discarded=True)
 
     def _recover(self) -> str | None:
         if not (left := self._journal.left_over()):
@@ -119,14 +125,14 @@ class RecorderNode(Shell):
         return response
 
     def _on_objects(self, message: TrackedObjects) -> None:
-        self._folder.frame, self._takes.dimension = message.header.frame_id, message.dimension
+        self._folder.frame, self._capture.dimension = message.header.frame_id, message.dimension
         self._try(self._see, snapshot_from(message))
 
     def _see(self, snapshot: Snapshot) -> str | None:
-        episode = self._takes.see(snapshot, time.monotonic())
+        narrated = self._takes.see(snapshot, time.monotonic())
         if self._takes.recording:
             self._journal.add(snapshot)
-        return self._save(episode) if episode else None
+        return self._save(narrated) if narrated else None
 
     def _on_joy(self, message: Joy) -> None:
         held, self._held = self._held, {i for i, down in enumerate(message.buttons) if down}
@@ -149,16 +155,16 @@ class RecorderNode(Shell):
 
     def _begin_journal(self) -> None:
         self._journal.begin(
-            self._takes.last_poses(),
+            self._capture.last_poses(),
             frame=self._folder.frame,
-            dimension=self._takes.dimension,
-            performer=self._performer or None,
+            dimension=self._capture.dimension,
+            performer=self._performer,
             sentence=self._takes.sentence,
         )
 
     def _stop(self) -> str:
-        episode = self._takes.stop(time.monotonic())
-        return self._save(episode) if episode else "Stopped. What did you do?"
+        narrated = self._takes.stop(time.monotonic())
+        return self._save(narrated) if narrated else "Stopped. What did you do?"
 
     def _toggle(self) -> str:
         return self._stop() if self._takes.recording else self._start()
@@ -173,42 +179,29 @@ class RecorderNode(Shell):
     def _hear(self, sentence: str) -> str | None:
         if not sentence.strip():
             return None
-        episode = self._takes.hear(sentence.strip(), time.monotonic())
+        narrated = self._takes.hear(sentence.strip(), time.monotonic())
         self._journal.note(sentence=sentence.strip())
         return (
-            self._save(episode)
-            if episode
+            self._save(narrated)
+            if narrated
             else f"Noted for the {'running' if self._takes.recording else 'next'} take: {sentence}"
         )
 
-    def _save(self, episode: Episode) -> str:
-        if self._teacher:
-            self._folder.unsettle(episode.name)
-        lesson = replace(episode, source=str(self._folder.save(episode)))
-        self._saved.append(episode.name)
-        self._latest = time.monotonic(), episode.sentence or ""
-        self._recorded.publish(demonstration(lesson))
-        if self._teacher:
-            self._teacher.teach(lesson)
-        return f"Saved {lesson.source}."
+    def _save(self, narrated: Narrated) -> str:
+        lesson = self._log.teach(narrated.take, narrated.sentence, self._performer)
+        self._latest = time.monotonic(), narrated.sentence
+        return f"Saved {self._folder.path / lesson.name}."
 
     def _undo(self) -> str:
-        if not self._saved:
-            raise RecordingError("there is no take to undo; use grounding forget for older ones")
-        name, self._latest = self._saved.pop(), (-math.inf, "")
-        if self._teacher:
-            self._folder.unsettle(name)
-        self._folder.set_aside(name)
-        if self._teacher:
-            self._teacher.forget(name)
-        return f"Undone: {name} is now in {DISCARDED}."
+        self._latest = -math.inf, ""
+        return f"Undone: {self._log.undo().lesson.name} is now in {DISCARDED}."
 
     def _give_up(self, now: float) -> str | None:
-        if episode := self._takes.lull(now):
-            return self._save(episode)
+        if narrated := self._takes.lull(now):
+            return self._save(narrated)
         if not (episode := self._takes.abandoned(now)):
             return None
-        self._folder.save(episode, discarded=True)
+        self._discard(episode)
         return f"No sentence came, so {episode.name} is in {DISCARDED}."
 
 

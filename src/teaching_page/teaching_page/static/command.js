@@ -6,10 +6,10 @@ import { ask, on, state } from "./link.js";
 const order = sentenceField($("#words"));
 
 /** On the page's own table this sets the scene and starts. A graph's arm waits to be told. */
-export async function perform({ sentence, trajector, landmark }) {
+export async function perform({ sentence, trajector, landmark, second_landmark }) {
   location.hash = "command";
   if (!state.setup.drawn) return order.write(sentence);
-  if (await ask("arrange", { first: [trajector, landmark] })) await ask("command", { sentence });
+  if (await ask("arrange", { first: [trajector, landmark, second_landmark ?? null] })) await ask("command", { sentence });
 }
 
 $("#order").onsubmit = async (event) => {

@@ -1,8 +1,7 @@
 // Moves an object by mouse, touch or keys, and tells the server every step.
 
 import { $ } from "./dom.js";
-import { ask, on, state, tell, update } from "./link.js";
-import { SIZE } from "./shapes.js";
+import { ask, lookOf, on, state, tell, update } from "./link.js";
 import { camera, redraw } from "./table.js";
 
 // Metres a second: up and down, and under the arrow keys.
@@ -15,7 +14,7 @@ let [shift, height] = [false, 0.1];
 
 const clamp = (value, low, high) => Math.min(Math.max(value, low), high);
 const lifting = () => shift || fingers.size > 0 || $("#lift").ariaPressed === "true";
-const level = (hand) => (lifting() ? Math.max(height, hand.base) : SIZE / 2);
+const level = (hand) => (lifting() ? Math.max(height, hand.base) : lookOf(hand.id).size[2] / 2);
 
 function grab(id, pointer) {
   const [x, y, z] = new Map(state.scene.places).get(id);

@@ -23,7 +23,7 @@ export function update(news) {
 }
 
 export const lookOf = (id) =>
-  state.looks.find((look) => look.id === id) ?? { id, name: id, shape: "block", colour: "orange" };
+  state.looks.find((look) => look.id === id) ?? { id, name: id, shape: "block", colour: "orange", size: [0.04, 0.04, 0.04] };
 export const nameOf = (id) => lookOf(id).name;
 
 /** Sends without waiting. Nothing is queued while offline: by then nobody might expect it. */

@@ -5,7 +5,7 @@ import { ask, on, state } from "./link.js";
 import { badge } from "./shapes.js";
 
 function row(look) {
-  const { id, name, named } = look;
+  const { id, name, named, labels } = look;
   const field = h("input", {
     value: named && name,
     placeholder: name,
@@ -15,7 +15,7 @@ function row(look) {
     change: () => field.value.trim() && ask("name", { thing: id, words: field.value }),
   });
   const remove = { class: "quiet square", "aria-label": `Remove ${name}`, click: () => ask("remove", { thing: id }) };
-  return h("li", {}, badge(look), field, h("code", { title: id }, id), state.setup.drawn && h("button", remove, icon("close")));
+  return h("li", {}, badge(look), field, h("code", { title: labels.length ? `${id}, with labels ${labels.join(" ")}` : id }, id), state.setup.drawn && h("button", remove, icon("close")));
 }
 
 on("looks", () => {

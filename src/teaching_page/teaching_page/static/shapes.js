@@ -13,6 +13,7 @@ const polygon = (sides, radius, first = 0) =>
 // Anticlockwise from above, in half sizes, with x away from the teacher.
 const OUTLINES = {
   circle: polygon(28, 1.08),
+  round: polygon(28, 1),
   triangle: polygon(3, 1.45, -0.62),
   rectangle: [[0.8, 1.15], [-0.8, 1.15], [-0.8, -1.15], [0.8, -1.15]],
   block: polygon(4, Math.SQRT2, Math.PI / 4),
@@ -29,6 +30,14 @@ function ring(camera, outline, [x, y], z, radius = SIZE / 2) {
   return outline.map(([dx, dy]) => camera.project([x + radius * dx, y + radius * dy, z]));
 }
 
+/** Its outline from above, in half SIZEs: stretched to its size, and turned by `yaw` radians. */
+function footprint({ shape, size }, yaw) {
+  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
+  return OUTLINES[shape]
+    .map(([x, y]) => [(x * size[0]) / SIZE, (y * size[1]) / SIZE])
+    .map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+}
+
 /** A small picture for lists. */
 export function badge(look) {
   const corners = OUTLINES[look.shape].map(([x, y]) => [12 - 8 * y, 12 - 8 * x]);
@@ -36,9 +45,9 @@ export function badge(look) {
   return s("svg", attributes, s("polygon", { points: points(corners) }));
 }
 
-export function prism(camera, look, place, stale) {
-  const outline = OUTLINES[look.shape];
-  const [bottom, top] = [-1, 1].map((end) => ring(camera, outline, place, place[2] + (end * SIZE) / 2));
+export function prism(camera, { look, place, yaw }, stale) {
+  const [outline, height] = [footprint(look, yaw), look.size[2]];
+  const [bottom, top] = [-1, 1].map((end) => ring(camera, outline, place, place[2] + (end * height) / 2));
   const sides = outline.map((_, i) => {
     const next = (i + 1) % outline.length;
     const [du, dv] = [0, 1].map((axis) => top[next][axis] - top[i][axis]);
@@ -47,15 +56,18 @@ export function prism(camera, look, place, stale) {
     side.style.setProperty("--light", `${Math.round(74 + (13 * dv) / Math.hypot(du, dv))}%`);
     return side;
   });
-  const [x, y] = camera.project([place[0], place[1], place[2] + SIZE / 2]);
-  const mark = s("text", { x, y, "font-size": camera.scale * SIZE * 0.55 * camera.into }, letter(look));
+  const [x, y] = camera.project([place[0], place[1], place[2] + height / 2]);
+  const mark = s("text", { x, y, "font-size": camera.scale * Math.min(SIZE, look.size[0], look.size[1]) * 0.55 * camera.into }, letter(look));
   const lid = s("polygon", { class: "lid", points: points(top) });
-  return s("g", { class: `thing ${look.colour}${stale ? " stale" : ""}` }, sides, lid, mark);
+  const rim = ring(camera, outline, place, place[2] + height / 2, SIZE * 0.42);
+  const opening = look.open && s("polygon", { class: "opening", points: points(rim) });
+  return s("g", { class: `thing ${look.colour}${stale ? " stale" : ""}` }, sides, lid, opening, mark);
 }
 
 /** On the table, with a plumb line up to an object that is off it. */
-export function shadow(camera, look, place) {
-  const outline = ring(camera, OUTLINES[look.shape], place, camera.floor, SIZE * 0.58);
+export function shadow(camera, { look, place, yaw }) {
+  const grown = { ...look, size: look.size.map((side) => side + 0.16 * SIZE) };
+  const outline = ring(camera, footprint(grown, yaw), place, camera.floor);
   const plumb = [camera.floor, place[2]].map((z) => camera.project([place[0], place[1], z]));
   return [
     s("polygon", { class: "shadow", points: points(outline) }),
@@ -63,8 +75,9 @@ export function shadow(camera, look, place) {
   ];
 }
 
-export function halo(camera, place) {
-  const circle = ring(camera, OUTLINES.circle, place, camera.floor, SIZE * 0.95);
+export function halo(camera, { look, place }) {
+  const radius = Math.hypot(look.size[0], look.size[1]) / 2 + SIZE / 4;
+  const circle = ring(camera, OUTLINES.circle, place, camera.floor, radius);
   return s("polygon", { class: "halo", points: points(circle) });
 }
 

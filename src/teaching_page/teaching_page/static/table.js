@@ -44,17 +44,19 @@ function draw(now) {
   table.classList.toggle("performing", Boolean(state.activity) && !/planning|waiting/.test(state.activity.phase));
   table.dataset.still = frame === null;
 
-  const things = [...shown].map(([id, { place }]) => ({ id, place, look: lookOf(id) }));
-  const solids = things.map(({ id, place, look }) => [
-    camera.depth(place),
-    prism(camera, look, place, state.scene.stale.includes(id)),
+  const yaws = new Map(state.scene.yaws);
+  const things = [...shown].map(([id, { place }]) => ({ id, place, look: lookOf(id), yaw: yaws.get(id) ?? 0 }));
+  const solids = things.map((thing) => [
+    camera.depth(thing.place),
+    prism(camera, thing, state.scene.stale.includes(thing.id)),
   ]);
   if (withArm && view.arm > 0.7) solids.push(...arm(camera, state.posture));
   const take = withArm || state.view === "command" || leftBehind(state.take) ? null : state.take;
-  const landmark = shown.get((state.prompt ?? take)?.landmark);
+  const { landmark, second_landmark } = state.prompt ?? take ?? {};
+  const landmarks = withArm ? [] : things.filter(({ id }) => id === landmark || id === second_landmark);
   fill(scenery,
-    things.map(({ look, place }) => shadow(camera, look, place)),
-    !withArm && landmark && halo(camera, landmark.place),
+    things.map((thing) => shadow(camera, thing)),
+    landmarks.map((thing) => halo(camera, thing)),
     path(take?.trail.map(([x, y]) => [x, y, camera.floor]), "trail-shadow"),
     path(invitation(), "rest invitation"),
     path(state.plan, "rest"),
@@ -113,13 +115,13 @@ function follow(share) {
 function placeHandle({ id, place, look }) {
   const { handle } = shown.get(id);
   const [u, v] = camera.project(place);
-  const size = Math.max(44, 1.5 * SIZE * camera.scale);
+  const size = Math.max(44, (Math.min(look.size[0], look.size[1]) + SIZE / 2) * camera.scale);
   const label = look.name.replace(/^the /, "") + (state.scene.stale.includes(id) ? " (hidden)" : "");
   if (handle.firstChild.textContent !== label) handle.firstChild.textContent = label;
   handle.style.translate = `${u - size / 2}px ${v - size / 2}px`;
   handle.style.width = handle.style.height = `${size}px`;
   handle.style.zIndex = Math.max(0, Math.round(100 * (place[2] - camera.floor)));
-  handle.classList.toggle("aloft", place[2] - camera.floor > SIZE);
+  handle.classList.toggle("aloft", place[2] - camera.floor > (look.size[2] + SIZE) / 2);
   handle.ariaPressed = state.hand?.id === id;
 }
 

@@ -12,8 +12,9 @@ let drawn, fresh, sending;
 const finished = () => (state.take && !state.take.moving ? state.take : null);
 
 /** The take's description, or else a made-up verb that is still free, and the span to type over. */
-function suggestion({ trajector, landmark, sentence }) {
-  const [first, second] = [trajector, landmark].map((id) => (id ? nameOf(id) : ""));
+function suggestion({ trajector, landmark, second_landmark, sentence }) {
+  const first = nameOf(trajector);
+  const second = [landmark, second_landmark].filter(Boolean).map(nameOf).join(" and ");
   const free = (word) => !state.knowledge.verbs.some(({ pattern }) => pattern.includes(word));
   const quotes = sentence?.includes('"'); // an example, where a verb's words are known only by rote
   const text = sentence && !quotes ? sentence : `${first} ${MADE_UP.find(free) ?? "…"} ${second}`.trim();
@@ -27,6 +28,9 @@ function showRoles(take) {
   const others = take.things.filter((id) => id !== take.trajector);
   fill($("#trajector"), options(take.things)).value = take.trajector;
   fill($("#landmark"), options(others), h("option", { value: "" }, "nothing")).value = take.landmark ?? "";
+  const rest = others.filter((id) => id !== take.landmark);
+  fill($("#second_landmark"), options(rest), h("option", { value: "" }, "nothing else")).value = take.second_landmark ?? "";
+  $("#second").hidden = !take.landmark || !rest.length;
 }
 
 function showSteps(take) {
@@ -53,7 +57,7 @@ function showSteps(take) {
 on("take prompt knowledge looks", () => {
   const { prompt, knowledge, looks } = state;
   const take = finished();
-  const now = JSON.stringify([take?.name, take?.trajector, take?.landmark, take?.sentence, prompt, knowledge.latest, knowledge.dimension, looks]);
+  const now = JSON.stringify([take?.name, take?.trajector, take?.landmark, take?.second_landmark, take?.sentence, prompt, knowledge.latest, knowledge.dimension, looks]);
   if (now === drawn) return;
   drawn = now;
   showSteps(take);
@@ -108,11 +112,19 @@ $("#lesson").onsubmit = async (event) => {
   if (taught && field.value === sentence && !state.prompt) lesson.write("");
 };
 
-$("#roles").onchange = ({ target }) => {
-  const [trajector, landmark] = [$("#trajector").value, $("#landmark").value || null];
-  const swapped = target.id === "trajector" && trajector === landmark;
-  ask("choose", { trajector, landmark: swapped ? state.take.trajector : landmark });
+// Only the role that is changed is marked, with those before it where it makes no sense alone.
+$("#roles").onchange = ({ target: { id, value } }) => {
+  const { name, trajector, landmark } = state.take;
+  const marks = { [id]: value || null };
+  if (!value) marks.trajector = trajector;
+  if (id === "second_landmark") marks.landmark = landmark;
+  ask("choose", { marks, shown: name });
 };
+
+on("notes", () => {
+  $("#notes").textContent = state.notes.join(" ");
+  $("#notes").hidden = !state.notes.length;
+});
 
 $("#deal").onsubmit = (event) => {
   event.preventDefault();

@@ -22,11 +22,13 @@ function ranking() {
       h("span", {}, known.get(action) ?? action),
       h("output", {}, probability === undefined ? "–" : percent(probability)),
       bar(probability ?? 0)));
-  return [h("ul", {}, rows), unfamiliar && take.ranking.length > 0 && h("p", { class: "advice" }, "None fits well. These are only the nearest.")];
+  const none = take?.ranking.length > 0 &&
+    h("li", {}, h("span", {}, "None of these"), h("output", {}, percent(take.unknown)), bar(take.unknown));
+  return [h("ul", {}, rows, none), unfamiliar && take.ranking.length > 0 && h("p", { class: "advice" }, "None fits well. These are only the nearest.")];
 }
 
 function relation() {
-  const { trajector, landmark, relations = [] } = state.take ?? {};
+  const { trajector, landmark, second_landmark, relations = [] } = state.take ?? {};
   const now = relations.at(-1);
   if (!now) return h("p", { class: "hint" }, "Move an object to see how it relates to another.");
   const cell = (i, words) => h("div", { class: now[i] === "0" && "zero" }, h("b", {}, signs(now[i])), words[now[i]]);
@@ -34,6 +36,7 @@ function relation() {
   return [
     mover(trajector, cell(0, DISTANCE), cell(2, SIDE), now[4] && cell(4, HEIGHT)),
     mover(landmark, cell(1, DISTANCE), cell(3, SIDE)),
+    second_landmark && h("p", { class: "hint" }, `The second landmark is ${nameOf(second_landmark)}.`),
     h("h3", {}, "States so far"),
     h("ol", { class: "states" }, relations.map((one) => h("li", {}, signs(one)))),
   ];

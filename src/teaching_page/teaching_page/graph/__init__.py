@@ -1,0 +1,1 @@
+"""The page as a window on a running graph."""

@@ -1,0 +1,1 @@
+"""The model file: what it knows, its changes, uploads and downloads."""

@@ -1,0 +1,1 @@
+"""What both the simulated table and the graph show: objects and an arm."""

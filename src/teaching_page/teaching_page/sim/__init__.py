@@ -1,0 +1,1 @@
+"""The page's own table and its simulated arm. Nothing here needs ROS."""

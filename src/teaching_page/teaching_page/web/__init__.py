@@ -1,0 +1,1 @@
+"""What a browser reaches: addresses, the WebSocket, access and sound."""

@@ -1,0 +1,1 @@
+"""The recorder's links to the graph: to the arm, and to the coordinator."""
