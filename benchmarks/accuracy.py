@@ -3,11 +3,13 @@
 import argparse
 import warnings
 from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import numpy as np
 
 import real_data
+from action_hmm.learner import ActionLearner
 from action_hmm.observation import observe
 from grounding import Episode
 from grounding.evaluation.corpus import taught
@@ -23,17 +25,23 @@ Answers = dict[str, list[str]]
 def ours(train: Sequence[Episode], test: Sequence[Episode]) -> tuple[Answers, list[float]]:
     """Learns from the sentences alone, and answers with the verb of its best sentence.
 
-    Also gives the answers of each of the model's two parts alone, and its own confidence.
+    Also gives the answers of parts of the model, with phases and without, and its own confidence.
     """
     with taught(train) as model:
         said, known = model.describe(test), model.interpreter()
     answers = {"grounding": [real_data.verb(seen.ranking[0].sentence) for seen in said]}
     verbs = known.synonyms.verbs
     pairs = [steady(episode.pair(likely_roles(episode)[0])) for episode in test]
-    scores = known.action.scores(verbs, observe(pairs, known.action.preset), partial=False)
+    seen, flat = observe(pairs, known.action.preset), ActionLearner()
+    flat.phrases = {
+        phrase: replace(verb, preset=replace(verb.preset, phases=1))
+        for phrase, verb in known.action.phrases.items()
+    }
+    scores, unphased = (a.scores(verbs, seen, partial=False) for a in (known.action, flat))
     for name, odds in (
-        ("its states alone", scores.states),
-        ("its statistics alone", scores.statistics),
+        ("its phases alone", scores.states),
+        ("one state alone", unphased.states),
+        ("all with one state", unphased.odds),
     ):
         answers[name] = [real_data.verb(verbs[best][0]) for best in odds.argmax(axis=1)]
     return answers, [  # of the verb, whichever synonyms it is spread over
@@ -64,11 +72,12 @@ def calibration_error(confidences: Sequence[float], right: Sequence[bool]) -> fl
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--no-peers", action="store_true")
+    parser.add_argument("--tuning", action="store_true", help="on the half that is not reported")
     options = parser.parse_args()
     for name in real_data.FILES:
         episodes = real_data.load(name)
         for examples, repeats in SETTINGS.items():
-            splits = real_data.splits(episodes, examples, repeats)
+            splits = real_data.splits(episodes, examples, repeats, tuning=options.tuning)
             truth = [real_data.verb(e.sentence) for _, test in splits for e in test]
             own, confidences = zip(*side_by_side(partial(ours, *s) for s in splits), strict=True)
             others = (

@@ -2,8 +2,9 @@
 
     python benchmarks/kitchen.py [roles] [sentences]
 
-The cues for hands were chosen on the even-numbered episodes of `cooking` and on seeds 0 and 1 of
-the simulated kitchen. Only the other episodes, and other seeds, are tested here.
+The cues for hands were chosen on the even-numbered episodes of `cooking`, the verb model on those
+that are not `reserved`, and both on seeds below 200 of the simulated kitchen. Only the other
+episodes and seeds are tested here.
 """
 
 import re
@@ -23,12 +24,12 @@ from qtc_perception.agents import agents
 from qtc_perception.roles import likely_roles, second_landmarks
 from qtc_perception.rotations import about, matrices, product
 from qtc_perception.tracks import Roles, Track
-from real_data import DATA, folds
+from real_data import DATA, folds, reserved
 from sim_tutor import kitchen
 
 COOKS_HANDS = "HandLeft", "HandRight"
 EXAMPLES, REPEATS = (1, 5, None), 3
-SEEDS, TESTED_PERFORMERS = (101, 102, 103), 5
+SEEDS, TESTED_PERFORMERS = (201, 202, 203), 5
 OFFERED = 4  # readings
 
 
@@ -143,7 +144,11 @@ def sentences(real: list[Episode]) -> None:
         columns = []
         for examples in EXAMPLES:
             jobs = [
-                partial(real_fold, [real[i] for i in taught], [real[i] for i in tested if i % 2])
+                partial(
+                    real_fold,
+                    [real[i] for i in taught],
+                    [real[i] for i in tested if i % 2 and reserved(real[i])],
+                )
                 for taught, tested in folds([e.sentence or "" for e in real], examples, REPEATS)
             ]
             columns.append(np.hstack(list(side_by_side(jobs))).mean(axis=1))

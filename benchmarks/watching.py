@@ -87,12 +87,16 @@ def joined(episodes: Sequence[Episode]) -> tuple[Episode, list[tuple[float, floa
     for episode in episodes:
         for name, track in episode.tracks.items():
             parts.setdefault(name, []).append(
-                Track(track.times - episode.start + clock, track.positions)
+                replace(track, times=track.times - episode.start + clock)
             )
         spans.append((clock, clock + episode.end - episode.start))
         clock = spans[-1][1] + 3
     tracks = {
-        name: Track(np.concatenate([t.times for t in own]), np.vstack([t.positions for t in own]))
+        name: Track(
+            np.concatenate([t.times for t in own]),
+            np.vstack([t.positions for t in own]),
+            None if own[0].orientations is None else np.vstack([t.orientations for t in own]),
+        )
         for name, own in parts.items()
     }
     return Episode("joined", tracks), spans

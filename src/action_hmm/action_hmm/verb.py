@@ -97,6 +97,11 @@ class Verb:
             self.kept[i].lesson: NAMES[t] for i, t in zip(lone.nonzero()[0], worst, strict=True)
         }
 
+    @property
+    def sloppiness(self) -> float:
+        """How much the examples vary in traits that verbs fix; 1 is what people usually do."""
+        return float(self._expectations[0].sloppiness[0])
+
     def judge(self, traits: Floats) -> tuple[Floats, Floats]:
         """See `Expectation.judge`; by the mode that fits best."""
         evidence, novelty = np.array([own.judge(traits) for own in self._expectations]).swapaxes(

@@ -1,9 +1,9 @@
 import math
+from dataclasses import replace
 
 import numpy as np
 import pytest
 
-from action_hmm.observation import Layout
 from action_hmm.presets import PRESETS
 from action_hmm.states.hmm import Hmm
 from action_hmm.states.merging import generalise, log_posterior, memorise
@@ -17,21 +17,25 @@ def sequence(text):
     return np.array(["abcd".index(letter) for letter in text]), np.empty((len(text), 0))
 
 
+def chain(text):
+    return Hmm.chain(sequence(text)[0], 4)
+
+
 def learned(*texts):
-    hmm = Hmm.chain(*sequence(texts[0]), 4)
+    hmm = chain(texts[0])
     for text in texts[1:]:
-        hmm = generalise(hmm + Hmm.chain(*sequence(text), 4), NONE, THESIS)
+        hmm = generalise(hmm + chain(text), THESIS)
     return hmm
 
 
 def likelihood(hmm):
-    return 10 ** ((log_posterior(hmm, NONE, THESIS) + 0.4 * len(hmm)) / 0.6)
+    return 10 ** ((log_posterior(hmm, THESIS) + 0.4 * len(hmm)) / 0.6)
 
 
 def test_the_thesis_example_becomes_ab_plus():
-    memorised = Hmm.chain(*sequence("ab"), 4) + Hmm.chain(*sequence("abab"), 4)
+    memorised = chain("ab") + chain("abab")
     assert math.log10(likelihood(memorised)) == pytest.approx(-0.602, abs=1e-3)
-    merged = generalise(memorised, NONE, THESIS)
+    merged = generalise(memorised, THESIS)
     assert merged.transitions.tolist() == [[0, 2, 0], [0, 0, 3], [2, 1, 0]]
     assert likelihood(merged) == pytest.approx(4 / 27)
     random, scorer = np.random.default_rng(0), Scorer(merged, NONE, THESIS)
@@ -43,21 +47,17 @@ def test_the_thesis_example_becomes_ab_plus():
 def test_look_ahead_gets_past_a_losing_merge():
     # At this weight, a loop over two steps loses 0.60 and earns 0.50; over three, 0.83 and 1.00.
     frugal = type(THESIS)(**vars(THESIS) | {"prior_weight": 1 / 3})
-    assert len(generalise(Hmm.chain(*sequence("aa"), 4), NONE, frugal)) == 2
-    assert len(generalise(Hmm.chain(*sequence("aaa"), 4), NONE, frugal)) == 1
+    assert len(generalise(chain("aa"), frugal)) == 2
+    assert len(generalise(chain("aaa"), frugal)) == 1
 
 
 @pytest.mark.parametrize("seed", range(4))
 def test_merging_raises_the_posterior_and_loses_no_count(seed):
-    random, preset = np.random.default_rng(seed), PRESETS["default"]
-    symbols, values = random.integers(4, size=130), random.normal(size=(130, 3)).cumsum(axis=0)
-    layout = Layout(4, np.ones(3), NONE)
-    merged = generalise(memorise(symbols, values, layout, preset), np.ones(3), preset)
-    chain = Hmm.chain(symbols, values, 4)
-    assert log_posterior(merged, np.ones(3), preset) > log_posterior(chain, np.ones(3), preset)
+    symbols = np.random.default_rng(seed).integers(4, size=130)
+    merged = generalise(memorise(symbols, 4, THESIS), THESIS)
+    assert log_posterior(merged, THESIS) > log_posterior(Hmm.chain(symbols, 4), THESIS)
     assert merged.transitions[0].sum() == 1
     assert merged.symbols.sum(axis=0).tolist() == np.bincount(symbols).tolist()
-    assert merged.squares.sum(axis=0) == pytest.approx(np.square(values).sum(axis=0))
     for axis in (0, 1):
         assert np.array_equal(merged.transitions.sum(axis)[1:], merged.visits[:, 0])
 
@@ -82,7 +82,8 @@ def test_scores_equal_hmmlearn(seed):
 def test_metric_values_follow_students_t_and_may_be_hidden():
     stats = pytest.importorskip("scipy.stats")
     values = np.random.default_rng(0).normal(size=(6, 2))
-    scorer = Scorer(Hmm.chain(np.zeros(6, int), values, 1), np.ones(2), PRESETS["default"])
+    hmm = replace(Hmm.chain(np.zeros(6, int), 1), sums=values, squares=values**2)
+    scorer = Scorer(hmm, np.ones(2), PRESETS["default"])
     each = stats.t.pdf(values[..., None], FREEDOM, scorer.means, scorer.scales)
     assert scorer.emissions(np.zeros(6, int), values) == pytest.approx(each.prod(axis=1))
     assert scorer.emissions(np.zeros(6, int), values * [1, np.nan]) == pytest.approx(each[:, 0])

@@ -11,7 +11,7 @@ from qtc_perception.tracks import Pair
 
 ANGLES = np.linspace(0, 2 * np.pi, 13)
 RING = np.column_stack([-np.cos(ANGLES), np.sin(ANGLES)])
-THROUGH = [(-1, 0), (1, 0), (-1, 0)]  # what both ways round average to
+THROUGH = [(-1, 0), (1, 0), (-1, 0)]  # what both modes round average to
 TAP, SWAY = [(-1, 0), (-0.3, 0), (-1, 0)], [(-1, 0), (-1.2, 0.7), (-1, 0)]
 
 
@@ -33,9 +33,9 @@ def seen(pair, preset="default"):
 
 def taught(verbs, examples, preset="default", dimension=2):
     learner = ActionLearner(preset)
-    for number, (phrase, ways) in enumerate(verbs.items()):
+    for number, (phrase, modes) in enumerate(verbs.items()):
         for i in range(examples):
-            pair = performed(ways[i % len(ways)], 100 * number + i, dimension=dimension)
+            pair = performed(modes[i % len(modes)], 100 * number + i, dimension=dimension)
             learner.learn(phrase, seen(pair, preset))
     return learner
 
@@ -46,13 +46,13 @@ def best(learner, pair, preset="default", partial=False):
 
 
 @pytest.mark.parametrize("preset", PRESETS)
-def test_a_verb_done_in_two_ways(preset):
+def test_a_verb_done_in_two_modes(preset):
     learner = taught({"around": [RING, RING[::-1]], "through": [THROUGH]}, 8, preset)
     for path, verb in ((RING, "around"), (RING[::-1], "around"), (THROUGH, "through")):
         assert best(learner, performed(path, 999), preset) == verb
-    ways = learner.phrases["around"].ways
-    assert sorted((ways.windings / ways.counts).round()) == [-2, 2]
-    assert np.linalg.norm(ways.typical()[:, :, 0], axis=-1).min() > 0.3
+    modes = learner.phrases["around"].modes
+    assert sorted((modes.windings / modes.counts).round()) == [-2, 2]
+    assert np.linalg.norm(modes.typical()[:, :, 0], axis=-1).min() > 0.3
 
 
 @pytest.mark.parametrize("preset", PRESETS)

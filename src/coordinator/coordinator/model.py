@@ -5,11 +5,10 @@ import shutil
 from collections import deque
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
 from itertools import batched
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from action_hmm.learner import ActionLearner
 from action_hmm.presets import PRESETS
@@ -29,16 +28,13 @@ from qtc_perception.tracks import Episode
 MOST_UNDOS = 20
 
 
-@dataclass(frozen=True)
-class Taught:
-    """It unpacks as `lessons` and `repeated`."""
-
+class Counts(NamedTuple):
     lessons: list[int]  # the number of each new lesson
     repeated: int  # episodes that the model already had
-    notes: list[str]  # sentences on what was set aside, and why
 
-    def __iter__(self) -> Iterator[Any]:
-        return iter((self.lessons, self.repeated))
+
+class Taught(Counts):
+    notes: list[str]  # sentences on what was set aside, and why; no part of the tuple
 
 
 class Undo(NamedTuple):
@@ -102,7 +98,9 @@ class Model:
             for entry in (self.lessons() if new else ())
             if entry.number in new
         ]
-        return Taught(numbers, len(lessons) - len(numbers), notes)
+        taught = Taught(numbers, len(lessons) - len(numbers))
+        taught.notes = notes
+        return taught
 
     def _adopt_names(self, store: Store, episodes: list[Episode]) -> None:
         """Those that recordings carry. The names that the model has stay as they are."""

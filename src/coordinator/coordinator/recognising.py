@@ -19,10 +19,11 @@ from qtc_perception.tracks import Episode, Floats, Pair, Roles
 MOST_READINGS, NEXT_READING, OTHER_TRAJECTOR = 6, 0.3, 3.0
 # Before a motion is called unfamiliar, this many readings and verbs are tried from another start.
 RESTARTED_READINGS, RESTARTED_VERBS = 4, 10
-# The log-odds against another start, or a novel reading; and the novelty from which bystanders
-# call for another start.
-RESTART, DOUBTFUL = 1.5, 0.25
+# The log-odds against another start, or a novel reading.
+RESTART = 1.5
 HOPELESS = 20.0
+# The log-odds against each unit of novelty, up to so many.
+NOVEL, MOST_NOVEL = 0.5, 3.0
 # The odds that a motion is no taught verb: its novelty to this power, and this much over the
 # verb's examples for a motion that differs in nothing that they could show.
 SHARPNESS, UNSEEN = 8, 0.15
@@ -100,6 +101,9 @@ class Recognising:
     def _best(self, readings: list[Reading], scores: Scores) -> Recognition:
         count, novelty = len(self._verbs), scores.novelty
         fit = scores.fit - np.array([reading.cost for reading in readings])[:, None]
+        fit -= NOVEL * np.minimum(novelty, MOST_NOVEL)
+        # What another hand does meanwhile may fit its verb to perfection.
+        fit -= scores.traits * np.array([r.cost >= OTHER_TRAJECTOR for r in readings])[:, None]
         landmarks = np.array([len(reading.roles.landmarks) for reading in readings])
         fit[:, :count][landmarks[:, None] != self._landmarks] = -np.inf
         contrast = scores.odds - scores.fit
@@ -109,9 +113,7 @@ class Recognising:
             reading = int(np.logaddexp.reduce(wary, axis=1).argmax())
             return reading, int((fit + contrast)[reading, :count].argmax())
 
-        # A bystander may happen to lie at the usual distance when the true landmark does not.
-        doubtful = len({reading.roles.landmark for reading in readings}) > 2
-        if novelty[winner()] > (DOUBTFUL if doubtful else 1):
+        if novelty[winner()] > 1:
             self._restart(readings, fit[:, :count], novelty)
         best, verb = winner()
         (roles, pair, _), novel = readings[best], float(novelty[best, verb])
@@ -145,6 +147,6 @@ class Recognising:
             for i, [refit], [novel] in zip(own, scores.fit, scores.novelty, strict=True):
                 reading = tries[i][1]
                 if novel <= 1:
-                    refit -= readings[reading].cost + RESTART
+                    refit -= readings[reading].cost + RESTART + NOVEL * novel
                     fit[reading, verb] = max(fit[reading, verb], refit)
                     novelty[reading, verb] = min(novel, novelty[reading, verb])

@@ -30,7 +30,7 @@ PRIORS = {
     "how high above the landmark it ends": Prior(0.15, 0.5, 0.9),
     "how near it gets": Prior(0.13, 0.35, 0.6),
     "how much it approaches": Prior(0.14, 0.4, 0.97),
-    "how much it retreats": Prior(0.12, 0.4, 0.99),
+    "how much it retreats": Prior(0.13, 0.4, 0.9),
     "whether it comes back": Prior(0.12, 0.4, 0.99),
     "how high it is lifted": Prior(0.10, 0.4, 0.99),
     "how high it ends": Prior(0.12, 0.45, 0.97),
@@ -61,6 +61,7 @@ PRIORS = {
 NAMES = tuple(PRIORS)
 # Lengths that hardly count: as a share of the motion's size, and in metres.
 SLIGHT, TREMOR = 3 * CONTACT, 0.01
+RETURNS = 0.6  # of the way back
 
 
 def traits(paths: Paths, poses: Poses, alone: list[bool]) -> Floats:
@@ -71,8 +72,11 @@ def traits(paths: Paths, poses: Poses, alone: list[bool]) -> Floats:
     # On or in a landmark, heights follow from the two sizes, and the surfaces say more.
     starts_on, ends_on = (poses.path.surfaces[2][:, [0, -1]] < 1).T
     found["how high it ends"][starts_on | ends_on] = np.nan
+    # Back at its start, where that happens to lie says nothing.
+    returns = found["whether it comes back"] > RETURNS
     for name in ("how far away it ends", "where it ends along x", "where it ends along y"):
-        found[name][ends_on] = np.nan
+        found[name][ends_on | returns] = np.nan
+    found["the gap at the end"][returns] = np.nan
     for end, known in (("starts", starts_on), ("ends", ends_on)):
         found[f"how high above the landmark it {end}"][known] = np.nan
     return np.stack([found[name] for name in NAMES], axis=-1)
@@ -86,7 +90,7 @@ def _slight(paths: Paths) -> Floats:
 def _own(paths: Paths, lone: Floats) -> dict[str, Floats]:
     own, slight = paths.trajector - paths.trajector[:, :1], _slight(paths)
     reach, shift = length(own).max(axis=1), planar(own[:, -1])
-    heading, up = shift / (abs(shift) + 2 * slight), 1.0 if paths.dimension == 3 else np.nan
+    heading, up = shift / (reach + 2 * slight), 1.0 if paths.dimension == 3 else np.nan
     return {
         "whether it comes back": (reach - length(own[:, -1])) / (reach + slight),
         "how high it is lifted": saturated(own[..., 2].max(axis=1), slight) * up,
@@ -104,6 +108,7 @@ def _relative(paths: Paths) -> dict[str, Floats]:
     level, closest = length(offset[..., :2]), distance.min(axis=1)
     near, winding = saturated(level, SLIGHT), paths.turns.sum(axis=1)
     elevation = offset[..., 2] / (distance + SLIGHT) * (1.0 if paths.dimension == 3 else np.nan)
+    elevation *= np.minimum(2 - 2 * near, 1)  # beside it, this would only compare their heights
     side = planar(offset[:, -1]) / (level[:, -1] + SLIGHT / 2)
     # From on top of the landmark, there is no line to it.
     beyond = (side * paths.first_line[:, 0].conj()).real * np.where(near[:, 0] > 0.5, 1, np.nan)

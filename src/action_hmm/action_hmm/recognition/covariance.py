@@ -22,7 +22,7 @@ FLOOR = 0.1
 FREEDOM, OWN_FREEDOM = 8.0, 3.0
 # A performance is familiar within this many times the usual squared distance from a verb, and
 # more while the verb has few examples.
-FAMILIAR, FAMILIAR_WHILE_NEW = 1.6, 1.2
+FAMILIAR, FAMILIAR_WHILE_NEW = 2.0, 1.5
 
 
 class Pool:

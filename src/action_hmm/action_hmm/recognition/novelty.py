@@ -11,7 +11,7 @@ TOLERANCES, RANGES, FIXED = np.array(list(PRIORS.values())).T
 TOLERANCE_WEIGHT = 3.0
 # Whoever is sloppy in the traits that verbs nearly always fix is allowed more in all. The
 # tolerances are made for a variance of this share of their own.
-ESSENTIAL, TIDY = FIXED > 0.9, 0.4
+ESSENTIAL, TIDY, MOST_LENIENCE = FIXED > 0.9, 0.4, 3.0
 # A fixed trait is still missed this often, as when an action begins somewhere odd.
 MISSED = 0.002
 # The surprise, in nats, that one trait brings by chance. Beyond that, all together may bring so
@@ -39,7 +39,9 @@ class Expectation:
         freedom, count = np.maximum(count - 1, 0), np.maximum(count, 1)
         scatter = np.maximum(squares - total**2 / count, 0)
         sloppy = (scatter / TOLERANCES**2) @ ESSENTIAL / (freedom @ ESSENTIAL + 1e-9)
-        tight = TOLERANCES**2 * np.maximum(sloppy / TIDY, 1)[:, None]
+        self.sloppiness = sloppy / TIDY  # 1 where the tolerances just hold
+        lenience = np.maximum(self.sloppiness, 1)[:, None]
+        tight = TOLERANCES**2 * lenience
         wide, weight = np.maximum(RANGES**2, tight), freedom + TOLERANCE_WEIGHT
         fixed, free = ((scatter + TOLERANCE_WEIGHT * prior) / weight for prior in (tight, wide))
         evidence = TOLERANCE_WEIGHT * np.log(tight / wide) - weight * np.log(fixed / free)
@@ -48,7 +50,8 @@ class Expectation:
         heights = np.array([chance, 1 - chance]) / np.sqrt(self._variances)
         self._heights = heights / heights.sum(axis=0)
         self._peaks = np.log(heights.sum(axis=0) * ANY_MOTION * RANGES)
-        self._limit = FAMILIAR if len(examples) - left_out > 1 else FAMILIAR_AT_FIRST
+        limit = FAMILIAR if len(examples) - left_out > 1 else FAMILIAR_AT_FIRST
+        self._limit = limit * np.minimum(lenience, MOST_LENIENCE)
 
     def _nats(self, seen: Floats) -> Floats:
         """By which each value is less likely than the likeliest; NaN if either side lacks it."""
@@ -68,7 +71,7 @@ class Expectation:
         and the novelty. To meet more traits is more of a coincidence, so it counts for more."""
         nats = self._nats(seen)
         evidence = np.nansum(self._peaks - np.minimum(nats, MOST_NATS), axis=1)
-        return evidence, np.fmax(nats - CHANCE, 0).sum(axis=1) / self._limit
+        return evidence, (np.fmax(nats - CHANCE, 0) / self._limit).sum(axis=1)
 
 
 def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
@@ -76,7 +79,7 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     they differ. Two that differ in the same way are a mode."""
     usual, odd = np.ones(len(examples), bool), list[tuple[int, float]]()
     spread = 0.0
-    while usual.sum() >= FEWEST_WITNESSES:
+    while examples.size and usual.sum() >= FEWEST_WITNESSES:
         each = Expectation(examples[usual], left_out=True).novelty(examples[usual])
         spread = float(each.mean())
         room = usual.sum() > max(FEWEST_WITNESSES, len(usual) * (1 - MOST_ODD))

@@ -19,8 +19,15 @@ from qtc_perception.tracks import Floats
 STEPS_WORTH, STEPS_WORTH_PARTIAL = 1.5, 3.0
 # With no statistics to go on, the sequence alone carries the answer.
 STEPS_WORTH_ALONE = 18.0
-# What a full lead in the ridge regression counts for, and a nat of the traits and of handling.
-RIDGE_WORTH, TRAITS_WORTH, HANDLING_WORTH = 1.5, 0.1, 0.5
+# What a full lead in the ridge regression counts for, and a nat of each group of statistics.
+RIDGE_WORTH = 1.2
+GROUP_WORTH = {"repetition": 0.7, "rotation": 3.0, "surfaces": 1.3, "between": 1.0}
+# Traits decide among verbs that are done tidily, and mislead among others. So they count only
+# beyond the nats that a rough likeness gives, and more for each unit of novelty.
+COINCIDENCE, CONTRADICTION = 15.0, 12.0
+# The statistics vary with the objects' sizes, so they call a motion novel only where traits
+# cannot: fully from this sloppiness on, and by this share for the tidiest verb.
+SLOPPY, LEAST_SAY = 0.75, 0.4
 
 # A verb is a tuple of synonymous phrases.
 Synonyms = tuple[str, ...]
@@ -96,12 +103,15 @@ class Recogniser:
                 statistics[:, v] = logs / heat
             if not partial:
                 evidence, novel = model.judge(own_traits)
-                traits[:, v] = TRAITS_WORTH * evidence
-                novelty[:, v] = np.maximum(novelty[:, v], novel)
+                say = min(max(model.sloppiness / SLOPPY, LEAST_SAY), 1)
+                traits[:, v] = np.logaddexp(0, evidence - COINCIDENCE - CONTRADICTION * novel)
+                novelty[:, v] = np.maximum(novelty[:, v] * say, novel)
         if not partial:
             for group, columns in models[0].layout.groups.items():
                 handling += (
-                    self._handling(verbs, group, own_handling[:, columns]) * HANDLING_WORTH / heat
+                    self._handling(verbs, group, own_handling[:, columns])
+                    * GROUP_WORTH[group]
+                    / heat
                 )
             convolutions[:] = self._convolutions(verbs, seen) * RIDGE_WORTH
         return Scores(*scores)

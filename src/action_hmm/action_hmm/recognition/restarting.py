@@ -6,13 +6,15 @@ In a stream each action begins wherever the last one ended, which says nothing a
 import numpy as np
 
 from action_hmm.features.paths import CONTACT, Complexes, length, planar
-from action_hmm.frames import HEIGHT, IN_WORLD
+from action_hmm.frames import DISTANCE, HEIGHT, IN_WORLD
 from action_hmm.imitation import APPROACH, FADE, NEAR, near_landmark
 from action_hmm.modes import Modes
 from qtc_perception.tracks import Floats, Pair, covered
 
 # Examples started from one side if their mean start lies this share of their distance out.
 ONE_SIDED = 0.5
+# A verb starts at its landmark if that is nearer than this share of where it ends.
+AT_LANDMARK = 0.3
 
 
 def restarts(pair: Pair, modes: Modes) -> list[Pair]:
@@ -21,6 +23,8 @@ def restarts(pair: Pair, modes: Modes) -> list[Pair]:
     flat, distances, span = planar(relative), length(relative), modes.span
     if not abs(flat[0]) or span <= 0 or pair.second is not None:
         return []
+    if span < AT_LANDMARK * modes.courses[:, -1, DISTANCE].sum() / modes.recent.sum():
+        return []  # to start there is the verb's precondition
     progress = covered(pair.trajector) + covered(pair.landmark)
     closest, usual = distances.min(), modes.courses[:, 0].sum(axis=0) / modes.recent.sum()
     nearest = modes.closest.sum() / modes.recent.sum()
