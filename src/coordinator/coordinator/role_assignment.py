@@ -12,7 +12,7 @@ from typing import Any
 
 from coordinator.lessons import Lesson
 from coordinator.role_evidence import Evidence, at_a_glance, usual_hands, weighed
-from coordinator.role_reading import Assignment, RoleReader
+from coordinator.role_reading import TRIAL, Assignment, RoleReader
 from grounding_base.text import Words, split
 from language_net.mentions import Names, Situation, find_names
 
@@ -94,9 +94,10 @@ class RoleAssigner:
             return False
         self._reviewed, before = True, self._learned
         self._learned = {n: self._reader.assignment(e) for n, e in self._kept.items()}
-        if self._learned == before:
+        if self._learned == before and not self._work["outdated"]:
             return False
         self._work["relearned"] += lessons
+        del self._work["outdated"]
         self.rewind()
         return True
 
@@ -110,12 +111,15 @@ class RoleAssigner:
     def _keep(self, number: int, evidence: Evidence) -> None:
         if len(self._kept) >= MOST_KEPT:
             for spare in self._reader.spare(MOST_KEPT // 10):
-                del self._kept[spare], self._weights[spare], self._learned[spare]
+                now = self._reader.assignment(self._kept.pop(spare))
+                self._work["outdated"] += now != self._learned.pop(spare)
+                del self._weights[spare]
             del self._reader
         self._reader.add(number, evidence, 1)
         self._kept[number], self._weights[number], self._reviewed = evidence, 1, False
         allowed = SEARCHES + SEARCHES_A_LESSON * self._work["lessons"]
-        if not self._reader.explains(evidence) and self._work["searches"] < allowed:
+        hopeful = not self._reader.erratic or number % TRIAL == 0
+        if hopeful and not self._reader.explains(evidence) and self._work["searches"] < allowed:
             self._work["searches"] += 1
             self._search()
 

@@ -16,6 +16,8 @@ SURE = 2
 SETTLED_NAME, SETTLED_WORDING = 3, 4
 # Marks are doubted if they are alone, or outnumbered by this factor: in "X meets Y" either leads.
 OUTNUMBERED = 5
+# After so many lessons, most should name their trajector surely.
+TRIAL = 30
 
 Order = tuple[int | None, ...]  # the role of each mention, or None if its object has none
 
@@ -43,7 +45,7 @@ class _Wording:
     orders: Counter[Order] = field(default_factory=Counter)
     numbers: dict[Order, list[int]] = field(default_factory=lambda: defaultdict(list))
     fillers: set[tuple[str, ...]] = field(default_factory=set)
-    unspoken: int = 0  # how many have a marked landmark that they do not name
+    unspoken: dict[int, bool] = field(default_factory=dict)  # has an unnamed, marked landmark
 
     @property
     def usual(self) -> Order | None:
@@ -51,6 +53,10 @@ class _Wording:
         ranked = [(o, count) for o, count in self.orders.most_common() if None not in o]
         (order, most), (_, rival), *_ = *ranked, ((), 0), ((), 0)
         return order if most >= SURE and most > rival else None
+
+    @property
+    def unspoken_is_rare(self) -> bool:
+        return sum(self.unspoken.values()) == 1 and len(self.unspoken) >= SETTLED_WORDING
 
 
 class _Parsed(NamedTuple):
@@ -64,9 +70,11 @@ class RoleReader:
         self._parsed: dict[Words, _Parsed] = {}
         self._wordings: dict[Words, _Wording] = defaultdict(_Wording)
         self._votes: dict[int, tuple[_Wording, Order]] = {}
+        self._understood = 0  # lessons whose trajector has a sure name in their sentence
         self._namesakes = any(len(owners) > 1 for owners in names.referents.values())
         # A word of any name is no part of a wording, as "circle" is not after a mere "red".
         self._name_words = {word for run in names.referents for word in run} | names.markers
+        self._named = {thing for owners in names.referents.values() for thing in owners}
         self._sure = {o for own in names.referents.values() for o, n in own.items() if n >= SURE}
 
     def add(self, number: int, evidence: Evidence, weight: int) -> None:
@@ -75,10 +83,16 @@ class RoleReader:
         mentions, words = self._parse(evidence)
         wording, order = self._wordings[words], _order(mentions, _shown(evidence, mentions))
         self._votes[number] = wording, order
+        self._understood += 0 in order and mentions[order.index(0)].support >= SURE
         wording.orders[order] += weight
         wording.numbers[order].append(number)
         wording.fillers.add(tuple(mention.thing for mention in mentions))
-        wording.unspoken += evidence.marks[1] is not None and 1 not in order
+        wording.unspoken[number] = evidence.marks[1] is not None and 1 not in order
+
+    @property
+    def erratic(self) -> bool:
+        """Whether words do not go with ids at all, as where ids are dealt anew in each episode."""
+        return len(self._votes) >= TRIAL and 3 * self._understood < len(self._votes)
 
     def count(self, number: int) -> None:
         """One more lesson was like this one."""
@@ -114,6 +128,7 @@ class RoleReader:
         if (
             wording is None
             or None in order
+            or (evidence.marks[1] and 1 not in order and not any(wording.unspoken.values()))
             or wording.orders[order] < SETTLED_WORDING
             or any(mention.support < SETTLED_NAME for mention in mentions)
             or (
@@ -126,20 +141,23 @@ class RoleReader:
     def assignment(self, evidence: Evidence) -> Assignment:
         evidence = evidence.without(self._hands)
         mentions, words = self._parse(evidence)
+        if self.erratic:
+            return Assignment(evidence.guess, evidence.guess)
         wording = self._wordings.get(words) or _Wording()
         shown = _shown(evidence, mentions)
         order, usual = _order(mentions, shown), wording.usual
         if self._needs_motion(evidence, mentions, wording) and not shown.landmarks:
             others = [name for name in evidence.guess if name and name != shown.trajector]
             shown = Roles(shown.trajector, *others[:1])
-        if usual in (None, order) or any(mention.support < SURE for mention in mentions):
+        # The one lesson that marks a landmark, where the same words have none in several others.
+        extra = evidence.marks[1] and 1 not in order and wording.unspoken_is_rare
+        if usual is None or (usual == order and not extra) or not self._trusted(mentions, shown):
             return Assignment(shown, shown)
-        assert usual is not None
         slots = dict(zip(usual, (mention.thing for mention in mentions), strict=True))
         said = _filled(slots, evidence.guess)
         if set(said) == set(shown) and said.trajector == shown.trajector:
             return Assignment(shown, shown)  # two landmarks come in either order
-        rare = wording.orders[order] <= max(wording.orders[usual] / OUTNUMBERED, 1)
+        rare = extra or wording.orders[order] <= max(wording.orders[usual] / OUTNUMBERED, 1)
         objection = contradiction(evidence, said)
         if objection is None:
             return Assignment(said, said)
@@ -148,6 +166,15 @@ class RoleReader:
             if rare or None in order
             else Assignment(shown, shown)
         )
+
+    def _trusted(self, mentions: list[Mention], shown: Roles) -> bool:
+        """Whether the names are sure enough to overrule the motion. A name heard once will do
+        where the others leave it no choice."""
+        unsure = {mention.thing for mention in mentions if mention.support < SURE}
+        unnamed = {shown.trajector, *shown.landmarks} - {mention.thing for mention in mentions}
+        if unnamed:
+            return not unsure or not unnamed.isdisjoint(self._named)
+        return len(unsure) < 2 or shown.trajector not in unsure
 
     def _needs_motion(self, evidence: Evidence, mentions: list[Mention], wording: _Wording) -> bool:
         """Whether a sentence may have a landmark that it is not known to name."""
@@ -159,7 +186,7 @@ class RoleReader:
             or len(wording.fillers) > 1
             or (thing in self._sure and len(self._sure) > 1)
         )
-        return wording.unspoken > 0 or not believed
+        return 2 * sum(wording.unspoken.values()) >= max(len(wording.unspoken), 1) or not believed
 
     def _parse(self, evidence: Evidence) -> _Parsed:
         words = evidence.words
@@ -184,8 +211,8 @@ def contradiction(evidence: Evidence, said: Roles) -> str | None:
         return (
             f"its sentence makes {said.trajector} the trajector, but {marked_trajector} is marked"
         )
-    for name in marked_landmarks:
-        if name is not None and name not in said.landmarks:
+    for name in filter(None, marked_landmarks):
+        if name not in said.landmarks:
             return f"{name} is marked as a landmark, but its sentence does not make it one"
     if set(said).isdisjoint(evidence.movers):
         return f"its sentence is about {said.trajector}, but it is {evidence.movers[0]} that moves"

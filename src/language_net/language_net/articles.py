@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from itertools import combinations
 
 from grounding_base.text import Words
-from language_net.inflection import stem
+from language_net.inflection import cases_of_one
 from language_net.words import Spans, Utterance, frame
 
 
@@ -26,7 +26,7 @@ def find_articles(utterances: Sequence[Utterance], found: Sequence[Spans]) -> se
                     rests[words[span[0]]].add(rest)
                     owners[rest].add(thing)
         for first, second in combinations(leads, 2):  # as "the … the" and "der … den"
-            alike = [(a, b) for a in first for b in second if a == b or stem(a, b) > 1]
+            alike = [(a, b) for a in first for b in second if cases_of_one(a, b)]
             articles.update(*sorted(alike, key=lambda pair: pair[0] != pair[1])[:1])
     for before, own in frames.items():
         # It begins other names, or it stands before every name and is not the verb itself.

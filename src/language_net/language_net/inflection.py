@@ -14,6 +14,11 @@ def stem(first: str, second: str) -> int:
     return shared if shared >= max(len(first), len(second)) - LONGEST_ENDING else 0
 
 
+def cases_of_one(first: str, second: str) -> bool:
+    """Whether two words could be one article, as "der" and "den" but not "wipe" and "with"."""
+    return first == second or stem(first, second) >= max(len(first) - 1, len(second) - 1, 2)
+
+
 def inflects(first: Words, second: Words) -> bool:
     """Whether these could be two forms of one name, as "der rote Kreis" and "den roten Kreis"."""
     if len(first) != len(second) or any(a[0] != b[0] for a, b in zip(first, second, strict=True)):

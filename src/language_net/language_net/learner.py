@@ -20,8 +20,9 @@ from language_net.words import LONGEST_NAME, ROLES, SLOTS, Spelling, Utterance
 MOST_DIFFERENCES = 2
 MOST_PROPOSALS = 3
 # Names are looked for afresh when the kept sentences have grown by this factor, or when an
-# object is still unnamed on one of its first few mentions: on the very first, only among FEW.
-ANALYSIS_GROWTH, PATIENCE, FEW = 1.15, 12, 100
+# object is still unnamed on one of its first few mentions. The latter is given up if, beyond a FEW
+# sentences, most do not name their trajector.
+ANALYSIS_GROWTH, PATIENCE, FEW = 1.15, 12, 20
 
 # Where the lessons of each changed phrase now belong; None if they part and must be placed anew.
 Moves = dict[str, str | None]
@@ -150,11 +151,16 @@ class LanguageLearner:
         self.__dict__.pop("speaker", None)
 
     def _doubts(self, latest: Utterance) -> bool:
-        network = self.network
-        first = 0 if len(network.witnesses) <= FEW else 1
-        return len(network.witnesses) >= ANALYSIS_GROWTH * self._analysed or any(
-            thing is not None and span is None and first < network.mentions[thing] <= PATIENCE
-            for thing, span in zip(latest.objects, network.witnesses[latest], strict=True)
+        network, witnesses = self.network, self.network.witnesses
+        if len(witnesses) >= ANALYSIS_GROWTH * self._analysed:
+            return True
+        unnamed = any(
+            thing is not None and span is None and network.mentions[thing] <= PATIENCE
+            for thing, span in zip(latest.objects, witnesses[latest], strict=True)
+        )
+        return unnamed and len(witnesses) - FEW <= 2 * sum(
+            spans[0] is not None and network.mentions[u.objects[0]] > 1
+            for u, spans in witnesses.items()
         )
 
     def _analyse(self, latest: Utterance | None) -> Moves:

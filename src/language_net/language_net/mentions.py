@@ -15,7 +15,7 @@ from itertools import combinations, pairwise
 from typing import NamedTuple
 
 from grounding_base.text import Words
-from language_net.inflection import inflects
+from language_net.inflection import cases_of_one, inflects
 from language_net.words import Span, stretches
 
 LONGEST_RUN = 3
@@ -163,7 +163,8 @@ class _Search:
         }
         pairs = {pair for words in self._sentences for pair in pairwise((START, *words))}
         followers, named = (Counter(before for before, _ in own) for own in (pairs, names))
-        return frozenset(w for w, count in named.items() if 2 * count >= max(followers[w], 3))
+        found = [w for w, count in named.items() if 2 * count >= max(followers[w], 3)]
+        return frozenset(w for w in followers if any(cases_of_one(w, other) for other in found))
 
     def _choose(self, numbers: Iterable[int]) -> None:
         """Settle names for the objects that are likely in these situations, the best first."""

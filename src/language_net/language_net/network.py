@@ -104,7 +104,7 @@ class Network:
         return self._fast_mapped(utterance, exact) or best
 
     def _mistaken(self, utterance: Utterance) -> Words | None:
-        """The frame of a sentence that was meant for other objects, whose names are well known.
+        """The frame of a sentence that was meant for other objects, by the names known.
 
         It teaches nothing, or the objects that were seen would take those names as well.
         """
@@ -112,10 +112,12 @@ class Network:
         missed = [o for o in objects if o and not self._mentions(words, o, exact=True)]
         if not any(self.lexicon.forms.get(thing) for thing in missed):
             return None
+        given = self.lexicon.given.values()
+        known = any(self.mentions[thing] > 1 for thing in missed)
         owners = {
             span: thing
             for thing in list(self.lexicon.forms)
-            if thing in objects or self.mentions[thing] > 1 or thing in self.lexicon.given.values()
+            if thing in objects or self.mentions[thing] > 1 - known or thing in given
             for span in self._mentions(words, thing, exact=True)
         }
         if all(thing in objects for thing in owners.values()):

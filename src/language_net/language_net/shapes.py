@@ -10,7 +10,7 @@ from os.path import commonprefix
 from typing import NamedTuple
 
 from grounding_base.text import Words
-from language_net.inflection import stem
+from language_net.inflection import cases_of_one
 from language_net.mentions import Situation, find_names
 from language_net.words import Span, Utterance
 
@@ -28,11 +28,9 @@ class Hint(NamedTuple):
 
     core: Span
     span: Span | None
-    article: bool
 
     def allows(self, span: Span) -> bool:
-        start, end = self.core
-        return (span[0] == start if self.article else span[0] <= start) and span[1] >= end
+        return span[0] == self.core[0] and span[1] >= self.core[1]
 
 
 class _Use(NamedTuple):
@@ -59,9 +57,10 @@ def hints(
     ]
     usual, count = [*Counter(plain).most_common(1), (0, 0)][0]
     regular = count >= max(MOSTLY * len(plain), 1 if articles else 2)
+    apart = heard - Counter(word for run, own in uses.items() for word in shared[run] * len(own))
     found = {}
     for run, own in uses.items():
-        length = _length(run, shared[run], own, heard, usual if regular else 0)
+        length = _length(run, shared[run], own, apart, usual if regular else 0)
         for use in own:
             article = not articles.isdisjoint(use.before)
             start = use.start - article
@@ -70,7 +69,7 @@ def hints(
             )
             if article or known:
                 span = (start, use.start + length) if known else None
-                found[use.number, use.role] = Hint((start, use.start + len(run)), span, article)
+                found[use.number, use.role] = Hint((start, use.start + len(run)), span)
     return found
 
 
@@ -99,9 +98,8 @@ def _articles(uses: Sequence[_Use], heard: Counter[str]) -> set[str]:
         for word in use.before:
             roles[word][use.role] += 1
     leading = [w for w, own in roles.items() if own.total() >= MOSTLY * min(heard[w], len(uses))]
-    # With their other cases, as "der" and "den".
     spreads = {
-        word: sum((roles[w] for w in leading if w == word or stem(word, w) > 1), Counter[int]())
+        word: sum((roles[w] for w in leading if cases_of_one(word, w)), Counter[int]())
         for word in leading
     }
     return {word for word, own in spreads.items() if max(own.values()) <= ONE_ROLE * own.total()}
@@ -114,11 +112,11 @@ def _shared(uses: Sequence[_Use], articles: set[str]) -> Words:
 
 
 def _length(
-    run: Words, shared: Words, uses: Sequence[_Use], heard: Counter[str], usual: int
+    run: Words, shared: Words, uses: Sequence[_Use], apart: Counter[str], usual: int
 ) -> int:
     """How many words a name has, or 0 if nothing shows it."""
     varied = len({use.rest[len(shared) :][:1] for use in uses}) > 1
     if shared == run or (varied and len({use.role for use in uses}) > 1):
         return len(shared)
-    its_own = varied and all(heard[word] == len(uses) for word in shared[len(run) :])
+    its_own = varied and not any(apart[word] for word in shared[len(run) :])
     return usual or len(shared) * its_own
