@@ -14,7 +14,8 @@ from coordinator.lessons import Lesson
 from coordinator.role_evidence import Evidence, at_a_glance, usual_hands, weighed
 from coordinator.role_reading import TRIAL, Assignment, RoleReader
 from grounding_base.text import Words, split
-from language_net.mentions import Names, Situation, find_names
+from language_net.mentions import Names, find_names
+from language_net.situations import Situation
 
 MOST_KEPT = 200  # lessons
 # Where wording never repeats, no lesson is routine. These bound the work, at first and for each
@@ -126,6 +127,6 @@ class RoleAssigner:
     def _search(self) -> None:
         self.hands = usual_hands(self._kept.values())
         kept = (evidence.without(self.hands) for evidence in self._kept.values())
-        situations = [Situation(evidence.words, evidence.odds) for evidence in kept]
+        situations = [Situation(e.words, e.odds, e.movers) for e in kept]
         self._names, self._reviewed = find_names(situations, self._given), False
         self.__dict__.pop("_reader", None)

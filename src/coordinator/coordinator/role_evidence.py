@@ -8,7 +8,7 @@ import numpy as np
 
 from coordinator.lessons import Lesson
 from grounding_base.text import Words, split
-from language_net.mentions import ABSENT
+from language_net.situations import ABSENT
 from qtc_perception.agents import agency
 from qtc_perception.dead_band import steady
 from qtc_perception.movement import Movement, movement

@@ -11,11 +11,12 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
-from itertools import combinations, pairwise
+from itertools import chain, pairwise
 from typing import NamedTuple
 
 from grounding_base.text import Words
 from language_net.inflection import cases_of_one, inflects
+from language_net.situations import ABSENT, UNLIKELY, Situation, refined
 from language_net.words import Span, stretches
 
 LONGEST_RUN = 3
@@ -23,8 +24,6 @@ GIVEN = 3  # a given name has the support of so many situations
 START = ""  # stands for the word before the first
 
 # All scores are log odds, in nats.
-# That a sentence names an object which is not there. Teachers slip, so it is no veto.
-ABSENT = -3.5
 # For each mention that follows a marker, and, in a language that has markers, each that does not.
 MARKED, UNMARKED = 1.0, -0.4
 # For a mention with no marker that touches another: it is likelier the verb or its particle.
@@ -37,15 +36,6 @@ NEW_NAME, ODD_NAME = 0.3, 1.5
 BY_ELIMINATION = -0.4
 # These only break ties: toward few words, and then the trajector early and a landmark late.
 EXTRA_WORD, ORDER = -0.1, 0.05
-# An object with lower odds than this speaks against its name.
-UNLIKELY = -2.5
-
-
-class Situation(NamedTuple):
-    """A sentence, and the log odds that it names each object in view, the trajector first."""
-
-    words: Words
-    odds: Mapping[str, float]
 
 
 class Mention(NamedTuple):
@@ -96,7 +86,7 @@ class Names:
 def find_names(situations: Sequence[Situation], given: Mapping[Words, str]) -> Names:
     """`given` names are taken as they are, and count as well supported."""
     places: dict[Words, dict[int, int]] = defaultdict(dict)
-    for number, (words, _) in enumerate(situations):
+    for number, (words, *_) in enumerate(situations):
         for (start, _), run in stretches(words, max([LONGEST_RUN, *map(len, given)])):
             if len(run) <= LONGEST_RUN or run in given:
                 places[run].setdefault(number, start)
@@ -135,9 +125,9 @@ class _Search:
         self._used = [0] * len(situations)  # bit sets of the words that names have taken
         self._mentioned: list[set[str]] = [set() for _ in situations]
         self._named: set[str] = set()
-        self._heard: dict[tuple[Words, str], Sequence[int]] = {}  # where each name was taken
-        self._orphans: dict[Words, list[int]] = {}  # where each name was said without its object
-        self.referents: dict[Words, dict[str, int]] = {}
+        self._owners: dict[Words, str] = {}
+        # For each name, its forms, and the situations in which each is said.
+        self._heard: dict[Words, dict[Words, list[int]]] = {}
         self._runs = [
             run
             for run, own in places.items()
@@ -146,11 +136,19 @@ class _Search:
             and len(own) != len(places.get(run[:-1], ()))  # or its beginning would do as well
         ]
         for run in sorted(given, key=len, reverse=True):
-            self._settle(run, given[run], credit=GIVEN)
+            self._settle(run, given[run])
         self._choose(range(len(situations)))
-        self._find_namesakes()
+        namesakes = self._namesakes()
         self._choose(self._eliminate())
-        self._exchange(given)
+        heard = {run: list(chain(*forms.values())) for run, forms in self._heard.items()}
+        shared = {run for run, _ in namesakes}
+        owners = refined(situations, self._owners, heard, {*given, *shared})
+        self.referents: dict[Words, dict[str, int]] = {}
+        for run, thing in (*owners.items(), *namesakes):
+            for form, numbers in self._heard[run].items():
+                own = [n for n in numbers if run not in shared or thing in self._odds[n]]
+                support = self._support(thing, own) + GIVEN * (given.get(run) == thing)
+                self.referents.setdefault(form, {})[thing] = support
 
     def markers(self) -> frozenset[str]:
         """The words that mostly stand before names. Only trajectors are sure enough to show it."""
@@ -210,39 +208,38 @@ class _Search:
         end += end < len(words) and words[end] in self._markers
         return bool((used << 1) >> start & 1 or used >> end & 1)
 
-    def _settle(self, run: Words, thing: str, credit: int = 0) -> None:
+    def _settle(self, run: Words, thing: str) -> None:
         """Take a name, and its inflected forms."""
+        self._owners[run], self._heard[run] = thing, {}
+        self._named.add(thing)
         others = [r for r in self._by_initials.get(_initials(run), ()) if inflects(run, r)]
         for form in dict.fromkeys((run, *others)):
             places = self._places.get(form, {})
             free = [n for n, at in places.items() if not self._used[n] & _bits(at, len(form))]
             odds = [self._odds[number].get(thing, ABSENT) for number in free]
-            if form == run or (sum(odds) > -MARKED * len(odds) and form not in self.referents):
+            if form == run or sum(odds) > -MARKED * len(odds):
+                self._heard[run][form] = free
                 for number in free:
                     self._used[number] |= _bits(places[number], len(form))
-                self._orphans[form] = [n for n in free if thing not in self._odds[n]]
-                self._credit(form, thing, free, credit)
+                    self._mentioned[number].add(thing)
 
-    def _credit(self, form: Words, thing: str, numbers: Sequence[int], credit: int = 0) -> None:
+    def _support(self, thing: str, numbers: Sequence[int]) -> int:
         hits = sum(self._odds[number].get(thing, ABSENT) > UNLIKELY for number in numbers)
-        chance = hits < 2 * (len(numbers) - hits)
-        self.referents.setdefault(form, {})[thing] = credit + (min(hits, 1) if chance else hits)
-        self._heard[form, thing] = numbers
-        self._named.add(thing)
-        for number in numbers:
-            self._mentioned[number].add(thing)
+        return hits if hits >= 2 * (len(numbers) - hits) else min(hits, 1)
 
-    def _find_namesakes(self) -> None:
+    def _namesakes(self) -> list[tuple[Words, str]]:
         """A name may pass to a nameless object, as when a mug's tag is replaced. Once is a slip."""
-        for form, orphans in self._orphans.items():
-            heirs: dict[str, list[int]] = defaultdict(list)
-            for number in orphans:
-                for thing, odds in self._odds[number].items():
-                    if odds > 0 and thing not in self._named:
-                        heirs[thing].append(number)
-            for thing, numbers in heirs.items():
-                if len(numbers) > 1:
-                    self._credit(form, thing, numbers)
+        found = []
+        for run, forms in self._heard.items():
+            orphans = [n for n in chain(*forms.values()) if self._owners[run] not in self._odds[n]]
+            likely = Counter(o for n in orphans for o, odds in self._odds[n].items() if odds > 0)
+            for thing, count in likely.items():
+                if count > 1 and thing not in self._named:
+                    found.append((run, thing))
+                    self._named.add(thing)
+                    for number in orphans:
+                        self._mentioned[number].add(thing)
+        return found
 
     def _eliminate(self) -> list[int]:
         """Raise the odds of a nameless landmark wherever none was found. Returns where."""
@@ -254,25 +251,6 @@ class _Search:
                 odds[nameless[0]] = max(odds[nameless[0]], BY_ELIMINATION)
                 raised.append(number)
         return raised
-
-    def _exchange(self, given: Mapping[Words, str]) -> None:
-        """The best name for one object may have left another with a poor one."""
-        forms = Counter(thing for _, thing in self._heard)
-        sole = {
-            thing: form for form, thing in self._heard if forms[thing] == 1 and form not in given
-        }
-
-        def odds(name_of: str, thing: str) -> float:
-            numbers = self._heard[sole[name_of], name_of]
-            return sum(self._odds[number].get(thing, ABSENT) for number in numbers)
-
-        partners = (sorted(sole.keys() & things) for things in self._mentioned)
-        for a, b in dict.fromkeys(pair for things in partners for pair in combinations(things, 2)):
-            if sole[a] != sole[b] and odds(a, b) + odds(b, a) > odds(a, a) + odds(b, b) + NEW_NAME:
-                for form, old, new in ((sole[a], a, b), (sole[b], b, a)):
-                    del self.referents[form][old]
-                    self._credit(form, new, self._heard.pop((form, old)))
-                    sole[new] = form
 
     def _before(self, number: int, start: int) -> str:
         return self._sentences[number][start - 1] if start else START

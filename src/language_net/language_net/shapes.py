@@ -11,7 +11,8 @@ from typing import NamedTuple
 
 from grounding_base.text import Words
 from language_net.inflection import cases_of_one
-from language_net.mentions import Situation, find_names
+from language_net.mentions import find_names
+from language_net.situations import Situation
 from language_net.words import Span, Utterance
 
 # The log odds that an object which has a role is named.

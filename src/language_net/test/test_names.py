@@ -3,7 +3,8 @@ import random
 import pytest
 
 from language_net.learner import LanguageLearner
-from language_net.mentions import Situation, find_names
+from language_net.mentions import find_names
+from language_net.situations import Situation
 from speech_input.grammar import Prefix
 
 LESSONS = [
@@ -72,6 +73,21 @@ def test_speech_can_follow_a_pattern_with_three_slots():
         assert prefix.sentence is None
         prefix = prefix.following[word]
     assert learner.parse(prefix.sentence)[1:4] == ("n", "d", "l")
+
+
+def test_names_survive_a_lesson_in_which_the_other_hand_moved_more():
+    def seen(sentence, trajector, other):
+        odds = {trajector: 3, "bowl": 1, other: -1.2}
+        return Situation(tuple(sentence.split()), odds, (trajector, other))
+
+    situations = [
+        seen("stir the bowl with the whisk", "bottle", "whisk"),
+        seen("pour the bottle into the bowl", "bottle", "whisk"),
+        seen("put the whisk down", "whisk", "bottle"),
+        seen("lift the bottle", "bottle", "whisk"),
+    ]
+    owners = {run: set(own) for run, own in find_names(situations, {}).referents.items()}
+    assert owners == {(noun,): {noun} for noun in ("bowl", "whisk", "bottle")}
 
 
 def test_a_name_goes_to_the_object_that_is_likely_in_all_its_sentences():
