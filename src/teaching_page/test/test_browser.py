@@ -1,6 +1,7 @@
 """The page in real headless Chromium."""
 
 import cmath
+import math
 import shutil
 import subprocess
 import time
@@ -15,6 +16,9 @@ pytest.importorskip("playwright")
 
 from playwright.sync_api import expect
 
+from qtc_perception.bodies import Body, Shape
+from qtc_perception.declarations import Declaration
+from qtc_perception.frames import Pose, Snapshot
 from sim_tutor.game import play
 from sim_tutor.table import demonstrate
 
@@ -172,6 +176,61 @@ def test_touch_and_keys_teach_on_a_tablet_and_text_stays_text(launch, serve, mod
     touched, keyed = (episode.tracks["tin"].positions for episode in model.episodes()[1:])
     assert touched[:, 2].max() > 0.07
     assert keyed[-1, 0] - keyed[0, 0] > 0.07
+
+
+def test_tracked_things_are_drawn_as_they_are_and_a_second_landmark_is_chosen(launch, model):
+    from qtc_perception.tracker_config import TrackerConfig
+    from teaching_page.classroom import Classroom
+    from teaching_page.graph.tracking import Tracking
+    from teaching_page.server import Server
+    from teaching_page.sim.sandbox import Sandbox
+
+    bodies = {"ruler": Body(size=(0.3, 0.03, 0.01)), "pot": Body(Shape.CUP, (0.15, 0.15, 0.1))}
+    declared, worlds = {name: Declaration(body) for name, body in bodies.items()}, []
+
+    def world(board, library, view):
+        arm = Sandbox(board, library, view).arm
+        worlds.append(Tracking(board, view, arm, TrackerConfig.load(None)))
+        return worlds[0]
+
+    def see(frame, x, yaw):
+        poses = {
+            "ruler": Pose((0.5, 0.25, 0.005), (math.cos(yaw / 2), 0, 0, math.sin(yaw / 2))),
+            "pot": Pose((0.5, -0.15, 0.05)),
+            "die": Pose((x, 0, 0.02)),
+        }
+        snapshot = Snapshot(frame / 30, poses, int(yaw > 0), declared=declared)
+        classroom.board.soon(worlds[0].see, snapshot, 3)
+
+    def widths(page):
+        """Of each object's top, in pixels, narrowest first."""
+        expect(page.locator(".lid")).to_have_count(3)
+        boxes = page.evaluate(
+            "[...document.querySelectorAll('.lid')].map((lid) => lid.getBBox().width)"
+        )
+        return sorted(boxes)
+
+    server = Server(classroom := Classroom(model.path, world))
+    try:
+        with opened(launch(), server.url) as page:
+            see(0, 0.3, 0.0)
+            ruler, _, pot = widths(page)
+            assert pot / ruler == pytest.approx(0.15 / 0.03, rel=0.02)
+            expect(page.locator(".opening")).to_have_count(1)
+            for frame in range(120):
+                see(frame, 0.3 + 0.2 * min(max(frame / 30 - 1, 0), 1), math.pi / 2)
+            expect(page.locator("#trajector")).to_have_value("die")
+            _, pot, ruler = widths(page)
+            assert pot / ruler == pytest.approx(0.15 / 0.3, rel=0.02)
+            [other] = bodies.keys() - {page.input_value("#landmark")}
+            page.select_option("#second_landmark", other)
+            expect(page.locator(".halo")).to_have_count(2)
+            teach(page, "put the die between the pot and the ruler")
+    finally:
+        server.close()
+    [lesson] = model.episodes()
+    assert (lesson.second_landmark, lesson.bodies) == (other, bodies)
+    assert lesson.tracks["ruler"].orientations[0, 3] == pytest.approx(math.sqrt(0.5))
 
 
 def spot(button):

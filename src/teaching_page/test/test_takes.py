@@ -8,6 +8,7 @@ pytest.importorskip("httpx")
 import httpx
 
 from coordinator.model import Model
+from sim_tutor import kitchen
 from sim_tutor.table import demonstrate
 from teaching_page.model import transfers
 from track_recording.recordings import read
@@ -134,6 +135,56 @@ def test_the_simulated_arm_makes_no_take(serve, connect, model):
     assert "Done" in tab.until(lambda state: state["log"][1:])[0]["text"]
     assert "no take" in tab.ask("teach", True, sentence=BLICKS)
     assert tab.state["aside"] == []
+
+
+def test_only_the_drag_and_the_teachers_choice_are_marked(serve, connect, model):
+    tab = connect(serve())
+    tab.hop("obj1", "obj9")
+    tab.ask("teach", sentence="the red circle blicks the green triangle")
+    assert model.episodes()[0].marks == ("obj1", None, None)
+    assert model.lessons()[0].landmark == "obj5"
+
+    tab.until(lambda state: not state["take"])
+    tab.hop("obj1", "obj9")
+    assert "not in the take" in tab.ask("choose", True, marks={"landmark": "obj2"})
+    tab.ask("choose", marks={"landmark": "obj9", "second_landmark": "obj5"})
+    tab.until(lambda state: state["take"]["second_landmark"] == "obj5")
+    tab.ask("teach", sentence="the red circle parts the blue rectangle and the green triangle")
+    assert model.episodes()[1].marks == ("obj1", "obj9", "obj5")
+
+
+def test_one_lesson_teaches_a_verb_with_no_landmark(serve, connect, model):
+    tab = connect(serve())
+    slide(tab, "obj1")
+    tab.ask("teach", sentence="the red circle wiggles")
+    meaning = model.understand("the green triangle wiggles")
+    assert (meaning.trajector, meaning.landmark) == ("obj5", None)
+
+
+def test_a_lesson_that_is_set_aside_is_reported_until_it_is_undone(serve, connect, model):
+    tab = connect(serve())
+    for sentence in [*4 * [BLICKS], "the green triangle blicks the blue rectangle"]:
+        assert tab.state["notes"] == []
+        tab.ask("arrange", first=["obj1", "obj9"])
+        tab.hop("obj1", "obj9")
+        tab.ask("teach", sentence=sentence)
+        tab.until(lambda state: not state["take"])
+    [note] = tab.state["notes"]
+    assert model.lessons()[-1].episode in note
+    tab.ask("undo")
+    tab.until(lambda state: state["notes"] == [])
+
+
+def test_the_table_takes_its_objects_bodies_from_the_lessons(serve, connect, model):
+    [shown] = kitchen.demonstrate(1, verbs=["put_on"], marked=True)
+    model.teach([shown])
+    tab, body = connect(serve()), shown.bodies[shown.trajector]
+    [look] = [look for look in tab.state["looks"] if look["id"] == shown.trajector]
+    assert look["size"] == list(body.size)
+    assert tab.place(shown.trajector)[2] == pytest.approx(body.size[2] / 2)
+    tab.hop(shown.trajector, shown.landmark)
+    tab.ask("teach", sentence=shown.sentence)
+    assert model.episodes()[1].bodies[shown.trajector] == body
 
 
 def names_of(model):

@@ -70,6 +70,6 @@ class TakeJournal:
                 declared = {name: Declaration.from_plain(one) for name, one in plain.items()}
                 history.add(Snapshot(line.pop("time", 0.0), poses, declared=declared))
                 facts |= line
-        said = {fact: facts.get(fact) for fact in ("sentence", "performer")}
+        said: dict[str, Any] = {fact: facts.get(fact) for fact in ("sentence", "performer")}
         episode = history.episode(take_name(), facts.get("dimension", 3), **said)
         return (episode, facts.get("frame", "world")) if episode else None

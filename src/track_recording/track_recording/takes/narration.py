@@ -116,7 +116,7 @@ class Narration:
     def abandoned(self, now: float) -> Episode | None:
         """A take whose sentence did not come in time, or before the next start."""
         take = self._waiting if now - self._stopped > self._patience else None
-        return take and self._pop(take).episode
+        return self._pop(take).episode if take else None
 
     def unteachable(self) -> list[Episode]:
         """Takes that were cut short, or that may be the arm's. The caller now keeps them."""
