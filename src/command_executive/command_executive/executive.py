@@ -21,6 +21,14 @@ ACROSS, HEIGHT = 0.025, 0.015
 UNMOVED = 0.008
 # Fingers within this share of their travel from an end have reached it.
 AT_END = 0.12
+# The planner keeps things upright and follows a mean path, so it cannot produce these traits.
+UNPERFORMED = {
+    "how far it is tipped": "tipping",
+    "how far it is turned": "turning",
+    "whether it repeats": "repeated strokes",
+}
+# Metres above its resting place at which a thing is meant to stay in the air.
+ALOFT = 0.06
 
 
 class Arm(Protocol):
@@ -86,20 +94,30 @@ class Executive:
         thing, partner, action = meaning.trajector or "", meaning.landmark, meaning.action or ""
         if partner is None and not known.language.pattern(action).alone:
             raise MotionError("I cannot tell which other object this is done to")
-        if unseen := [name for name in (thing, partner) if name and name not in scene]:
+        named = thing, partner, meaning.second_landmark
+        if unseen := [name for name in named if name and name not in scene]:
             raise MotionError(f"I cannot see {' or '.join(unseen)}")
         verb, box = known.verb(action), self._planner.robot.workspace
         if verb.size > math.dist(box.low, box.high):
             raise MotionError(f'"{action}" spans {verb.size:.2g} m, which is too large for me')
+        if needs := [what for trait, what in UNPERFORMED.items() if abs(verb.usual(trait)) > 0.5]:
+            raise MotionError(f'"{action}" needs {" and ".join(needs)}, which I cannot do')
         if holds(self._gripper, self._arm.fingers()):
             raise MotionError("I still hold something; take it, or call release")
         joints, faults = self._arm.joints(), []
-        for way in imitations(
-            verb, scene[thing].centre, scene[partner].centre if partner else None
-        ):
-            task = Task(thing, way.path, partner, way.near, way.shift)
+        start, origin = scene[thing].centre, scene[partner].centre if partner else None
+        if (
+            origin is not None and meaning.second_landmark
+        ):  # then neither is touched, and both are obstacles
+            middle = (origin + scene[meaning.second_landmark].centre) / 2
+            origin, partner = np.append(middle[:2], start[2]), None
+        for mode in imitations(verb, start, origin):
+            task = Task(thing, mode.path, partner, mode.near, mode.shift)
             try:
-                return Intent(task, way, self._planner.plan(task, scene, joints), scene)
+                plan = self._planner.plan(task, scene, joints)
+                if mode.path[-1, 2] - plan.path[-1, 2] > ALOFT + scene[thing].size[2]:
+                    raise MotionError(f'"{action}" ends in the air, and I only put things down')
+                return Intent(task, mode, plan, scene)
             except MotionError as fault:
                 faults.append(fault)
         raise faults[0]
