@@ -97,6 +97,14 @@ class Verb:
             self.kept[i].lesson: NAMES[t] for i, t in zip(lone.nonzero()[0], worst, strict=True)
         }
 
+    def usual(self, trait: str) -> float:
+        """The mean of one of `features.traits`, or NaN if no example shows it."""
+        return (
+            float(self._expectations[0].mean[0, NAMES.index(trait)])
+            if self.preset.metric
+            else math.nan
+        )
+
     @property
     def sloppiness(self) -> float:
         """How much the examples vary in traits that verbs fix; 1 is what people usually do."""
@@ -187,7 +195,7 @@ class Verb:
         lessons = [seen.lesson for seen in self.kept]
         return (
             self.preset.metric
-            and (self.examples, lessons) == (arrays["examples"], arrays["lesson"].tolist())
+            and (self.examples, lessons) == (int(arrays["examples"]), arrays["lesson"].tolist())
             and np.array_equal(self._traits, arrays["traits"], equal_nan=True)
         )
 

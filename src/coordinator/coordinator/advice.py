@@ -43,7 +43,9 @@ def advise(known: Interpreter, lessons: Sequence[Entry], remarks: Remarks) -> li
             )
             alike.append(Advice("alike", text, [mistake.lesson for mistake in own]))
         else:
-            slips += [m for m in own if m.odds > MISLABELLED or m.lesson in aside]
+            slips += [
+                m for m in own if (m.unfamiliar and m.odds > MISLABELLED) or m.lesson in aside
+            ]
     found = [
         _mislabelled(entries[slip.lesson], slip.taken_for, slip.lesson in aside)
         for slip in sorted(slips, key=lambda mistake: -mistake.odds)

@@ -101,7 +101,8 @@ class Recognising:
     def _best(self, readings: list[Reading], scores: Scores) -> Recognition:
         count, novelty = len(self._verbs), scores.novelty
         fit = scores.fit - np.array([reading.cost for reading in readings])[:, None]
-        fit -= NOVEL * np.minimum(novelty, MOST_NOVEL)
+        # Where no verb is familiar, by how much each is not says little.
+        fit -= NOVEL * np.minimum(novelty, MOST_NOVEL) * (novelty.min() <= 1)
         # What another hand does meanwhile may fit its verb to perfection.
         fit -= scores.traits * np.array([r.cost >= OTHER_TRAJECTOR for r in readings])[:, None]
         landmarks = np.array([len(reading.roles.landmarks) for reading in readings])

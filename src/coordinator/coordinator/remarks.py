@@ -28,6 +28,7 @@ class Remarks:
         self.odd.pop(phrase, None)
         if aside:
             self.odd[phrase] = {str(number): trait for number, trait in aside.items()}
+            self.odd = dict(sorted(self.odd.items()))
 
     def set_aside(self) -> dict[int, str]:
         """The lessons that count for nothing, each with the end of a sentence that says why."""

@@ -6,6 +6,8 @@ import numpy as np
 import pytest
 
 from coordinator.model import Model
+from coordinator.model_file import opened
+from coordinator.remarks import Remarks
 from grounding_base.errors import LessonError, ModelError
 from qtc_perception.tracks import Episode, Track
 from sim_tutor.game import play
@@ -27,9 +29,17 @@ def verbs(model):
 
 
 def learned(model):
-    with closing(sqlite3.connect(model.path)) as database:
-        state = database.execute("SELECT * FROM state WHERE key != 'revision' ORDER BY 1")
-        return list(state), list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
+    """Lessons go by their names, since numbers are not given out twice."""
+    names = {entry.number: entry.episode for entry in model.lessons()}
+    with opened(model.path, write=False) as store:
+        arrays = {
+            (phrase, part): [names[n] for n in array] if part == "lesson" else array.tobytes()
+            for phrase, own in store.arrays().items()
+            for part, array in own.items()
+        }
+        remarks = {names[n]: text for n, text in Remarks(**store.get("remarks")).all().items()}
+        state = [store.get(key) for key in ("language", "scale", "verbs", "decisions")]
+        return state, store.get("roles") | {"work": None}, remarks, arrays
 
 
 def unmarked(episode, **bystanders):
@@ -73,7 +83,9 @@ def test_one_example_is_usable_and_never_names_the_wrong_object(tmp_path):
     other = next(e for e in FRESH if e.trajector != LESSONS[0].trajector)
     own, foreign = model.describe([LESSONS[0], other])
     assert own.sentence == LESSONS[0].sentence
-    assert foreign.sentence == f'{other.trajector} "{LESSONS[0].sentence}" {other.landmark}'
+    assert (
+        foreign.ranking[0].sentence == f'{other.trajector} "{LESSONS[0].sentence}" {other.landmark}'
+    )
 
 
 def test_roles_are_inferred_among_bystanders(tmp_path):
@@ -253,7 +265,7 @@ def test_describing_refuses_another_unit_and_answers_stillness(model):
         model.describe([moved(BAD, lambda p: p * 1000)])
     still, moving = model.describe([moved(BAD, lambda p: p * 0 + p[0]), BAD])
     assert (still.sentence, still.ranking) == (None, [])
-    assert sum(guess.probability for guess in moving.ranking) == pytest.approx(1)
+    assert 0.9 < sum(guess.probability for guess in moving.ranking) < 1
 
 
 @pytest.mark.parametrize(

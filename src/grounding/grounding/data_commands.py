@@ -84,7 +84,10 @@ def tutor(
     ] = None,
     as_json: Json = False,
 ) -> None:
-    """Simulate demonstrations: by default, of four actions with nine objects."""
+    """Simulate demonstrations.
+
+    By default they are of four actions with nine objects.
+    """
     from sim_tutor import kitchen as kitchen_scenes
     from sim_tutor import table as table_scenes
     from sim_tutor.kitchen_verbs import VERBS

@@ -1,3 +1,4 @@
+import re
 import signal
 import subprocess
 import sys
@@ -214,7 +215,7 @@ def test_the_guard_halts_on_stale_states_and_on_a_tracking_error(graph):
 
 def test_the_guard_shares_no_lock_and_still_talks_with_nodes_that_use_shared_memory(graph):
     def shares_a_port(process):
-        return "/dev/shm/fastrtps_port" in Path(f"/proc/{process.pid}/maps").read_text()
+        return re.search(r"/dev/shm/fast\w+_port", Path(f"/proc/{process.pid}/maps").read_text())
 
     guard = graph.start("arm_motion", "guard")
     ready = graph.listen(Bool, "guard/ready")

@@ -61,9 +61,11 @@ class Table:
 
 
 def learned(path):
+    """Without what holds lessons' numbers, which are not given out twice."""
     with closing(sqlite3.connect(path)) as database:
-        state = database.execute("SELECT * FROM state WHERE key != 'revision' ORDER BY 1")
-        return list(state), list(database.execute("SELECT * FROM arrays ORDER BY 1, 2"))
+        state = "SELECT * FROM state WHERE key NOT IN ('revision', 'remarks', 'roles') ORDER BY 1"
+        arrays = "SELECT * FROM arrays WHERE name != 'lesson' ORDER BY 1, 2"
+        return [list(database.execute(query)) for query in (state, arrays)]
 
 
 def teach(graph, lesson, patience=15):

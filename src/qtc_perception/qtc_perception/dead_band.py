@@ -105,7 +105,7 @@ def _steady_turns(times: Floats, quaternions: Floats) -> Floats:
         for part in range(4):
             turns[i, part] *= -1.0 if agreement < 0 else 1.0
     wrong = glitches(times, turns)
-    good = np.argmin(wrong)
+    good = int(np.argmin(wrong))
     for i in range(len(turns)):
         good = good if wrong[i] else i
         for part in range(4):

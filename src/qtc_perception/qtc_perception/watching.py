@@ -1,5 +1,7 @@
 """A live stream of poses as episodes: each finished action, and the one under way."""
 
+from dataclasses import replace
+
 from qtc_perception.cutting import Cutter, Span
 from qtc_perception.frames import Snapshot
 from qtc_perception.history import History
@@ -39,4 +41,8 @@ class Watch:
         return self._episode(self._cutter.flush())
 
     def _episode(self, span: Span | None) -> Episode | None:
-        return self._history.episode("live", self.dimension, *span) if span else None
+        if not (episode := span and self._history.episode("live", self.dimension, *span)):
+            return None
+        # The stream has shown more of its hands than one action does.
+        found = (name for name in self._cutter.agents if name in episode.tracks)
+        return replace(episode, agents=tuple(dict.fromkeys((*episode.agents, *found))))

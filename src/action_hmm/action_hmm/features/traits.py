@@ -59,9 +59,22 @@ PRIORS = {
     "how far off the landmarks' line it ends": Prior(0.18, 1.2, 0.97),
 }
 NAMES = tuple(PRIORS)
+# An unusual layout can change any one of these in a right performance.
+INCIDENTAL = (
+    "how near it gets",
+    "whether it comes back",
+    "how high it is lifted",
+    "how far it goes across",
+    "how far round it goes",
+    "which way round it goes",
+    "how direct it is",
+    "how large it is",
+)
 # Lengths that hardly count: as a share of the motion's size, and in metres.
 SLIGHT, TREMOR = 3 * CONTACT, 0.01
 RETURNS = 0.6  # of the way back
+# Within this share of the way from their middle to either landmark, it is on no side of them.
+AMID = 0.6
 
 
 def traits(paths: Paths, poses: Poses, alone: list[bool]) -> Floats:
@@ -74,8 +87,10 @@ def traits(paths: Paths, poses: Poses, alone: list[bool]) -> Floats:
     found["how high it ends"][starts_on | ends_on] = np.nan
     # Back at its start, where that happens to lie says nothing.
     returns = found["whether it comes back"] > RETURNS
+    amid = abs(poses.path.between[:, -1]) < AMID
     for name in ("how far away it ends", "where it ends along x", "where it ends along y"):
-        found[name][ends_on | returns] = np.nan
+        found[name][ends_on | returns | amid] = np.nan
+    found["whether it ends beyond the landmark"][amid] = np.nan
     found["the gap at the end"][returns] = np.nan
     for end, known in (("starts", starts_on), ("ends", ends_on)):
         found[f"how high above the landmark it {end}"][known] = np.nan

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -20,6 +21,11 @@ class Mistake(NamedTuple):
     verb: str
     taken_for: str
     odds: float  # the log-odds by which that fits better
+    unfamiliar: bool  # to its own verb
+
+
+def _only(verbs: Mapping[str, Verb], synonyms: tuple[str, ...]) -> Verb:
+    return verbs[synonyms[0]]
 
 
 def mistakes(verbs: Mapping[str, Verb]) -> Iterator[Mistake]:
@@ -27,16 +33,16 @@ def mistakes(verbs: Mapping[str, Verb]) -> Iterator[Mistake]:
     landmarks = np.array([verb.landmarks for verb in verbs.values()])
     for fold in range(FOLDS):
         held = {n: v.kept[fold::FOLDS] for n, v in verbs.items() if len(v.kept) >= FEWEST_TESTED}
-        if not (tests := [(name, seen) for name, own in held.items() for seen in own]):
+        if not (tests := [(name, seen) for name, kept in held.items() for seen in kept]):
             continue
         rest = {
             name: replace(verb, kept=tuple(s for s in verb.kept if s not in held.get(name, ())))
             for name, verb in verbs.items()
         }
-        recogniser = Recogniser(rest, {(name,): verb for name, verb in rest.items()}.__getitem__)
+        recogniser = Recogniser(rest, partial(_only, rest))
         scores = recogniser.scores([(n,) for n in names], [s for _, s in tests], partial=False)
         for (name, seen), odds, novelty in zip(tests, scores.odds, scores.novelty, strict=True):
             best = int(np.where(landmarks == seen.landmarks, odds, -np.inf).argmax())
             if names[best] != name and novelty[best] < RIVAL:
-                lead = float(odds[best] - odds[names.index(name)])
-                yield Mistake(seen.lesson, name, names[best], lead)
+                lead = float(odds[best] - odds[own := names.index(name)])
+                yield Mistake(seen.lesson, name, names[best], lead, novelty[own] > 1)

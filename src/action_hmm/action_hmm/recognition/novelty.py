@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from action_hmm.features.traits import PRIORS
+from action_hmm.features.traits import INCIDENTAL, NAMES, PRIORS
 from qtc_perception.tracks import Floats
 
 TOLERANCES, RANGES, FIXED = np.array(list(PRIORS.values())).T
@@ -21,8 +21,13 @@ CHANCE, FAMILIAR_AT_FIRST, FAMILIAR = 1.0, 2.9, 7.0
 ANY_MOTION, MOST_NATS = 1.5, 10.0
 # An example is set aside if at least so many others are left, and its novelty is above this, and
 # above so many times the mean of theirs.
-FEWEST_WITNESSES, CONTRADICTS, STANDS_OUT = 3, 1.15, 12.0
+FEWEST_WITNESSES, CONTRADICTS, STANDS_OUT = 3, 1.15, 6.0
 MOST_ODD = 0.3  # as a share of the examples
+EXCUSABLE = np.isin(NAMES, INCIDENTAL)
+# If all examples end this clearly before the landmark, or all beyond it, then their starts explain
+# which side they end on.
+ON_THE_LINE, BEYOND = 0.6, NAMES.index("whether it ends beyond the landmark")
+SIDES = np.isin(NAMES, ("where it ends along x", "where it ends along y"))
 
 
 class Expectation:
@@ -79,8 +84,11 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     they differ. Two that differ in the same way are a mode."""
     usual, odd = np.ones(len(examples), bool), list[tuple[int, float]]()
     spread = 0.0
+    if examples.size and max(examples[:, BEYOND].min(), -examples[:, BEYOND].max()) > ON_THE_LINE:
+        examples = np.where(SIDES, np.nan, examples)
     while examples.size and usual.sum() >= FEWEST_WITNESSES:
-        each = Expectation(examples[usual], left_out=True).novelty(examples[usual])
+        surprises = Expectation(examples[usual], left_out=True).surprises(examples[usual])
+        each = surprises.sum(axis=1) - surprises[:, EXCUSABLE].max(axis=1) / 2
         spread = float(each.mean())
         room = usual.sum() > max(FEWEST_WITNESSES, len(usual) * (1 - MOST_ODD))
         if not room or each.max() <= CONTRADICTS:

@@ -130,7 +130,8 @@ class Recogniser:
         if (verb, part) not in self._densities:
             moments = _moments(self._verb(verb), part)
             manner = MANNER if part in ("whole", "staged") else 0
-            self._densities[verb, part] = moments and Density(moments, self.shared(part), manner)
+            density = Density(moments, self.shared(part), manner) if moments else None
+            self._densities[verb, part] = density
         return self._densities[verb, part]
 
     def _handling(self, verbs: Sequence[Synonyms], group: str, values: Floats) -> Floats:
@@ -155,7 +156,7 @@ class Recogniser:
                 examples = [np.array([s.convolutions for s in v.trusted]) for v in rivals.values()]
                 self._ridges[count] = list(rivals), Ridge(examples)
             phrases, ridge = self._ridges[count]
-            rows = np.flatnonzero(counts == count)
+            rows = np.flatnonzero(counts == count).tolist()
             members = np.array([[phrase in verb for verb in verbs] for phrase in phrases], float)
             scores[rows] = ridge.scores(np.array([seen[i].convolutions for i in rows])) @ members
         return scores

@@ -32,7 +32,7 @@ class Ridge:
                 self._fits[key] = self._fit(self._examples[:, columns])
             centre, weights = self._fits[key]
             scores[rows] = (seen[rows][:, columns] - centre) @ weights
-        return scores + 1 / scores.shape[1]
+        return np.asarray(scores + 1 / scores.shape[1])
 
     def _fit(self, examples: Floats) -> tuple[Floats, Floats]:
         owners, shown = self._owners, ~np.isnan(examples)
