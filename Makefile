@@ -33,7 +33,7 @@ BUILT := $(wildcard src/*/package.xml src/*/setup.* src/grounding_msgs/*/* launc
 
 bench: BENCHMARKS ?= speed interfaces formats robots scaling page graph halting clock_speed \
 	navigator_speed
-figures: BENCHMARKS ?= tutor accuracy watching arm speech clock clock_transfer navigator \
+figures: BENCHMARKS ?= tutor accuracy kitchen novelty watching arm speech clock clock_transfer navigator \
 	navigator_base
 
 .PHONY: setup demo lint programs pytest test test-py312 test-install bench figures clean

@@ -9,8 +9,8 @@ import numpy as np
 
 import grounding
 import peers
-from action_hmm.states.hmm import Hmm
 from action_hmm.presets import PRESETS
+from action_hmm.states.hmm import Hmm
 from action_hmm.states.scoring import Scorer
 from grounding import Episode, Model
 from grounding.evaluation.classifiers import BaumWelch
