@@ -10,7 +10,7 @@ import numpy as np
 from action_hmm.observation import Observation
 from action_hmm.presets import PRESETS
 from action_hmm.recognition.likeness import FEWEST_EXAMPLES, Comparison
-from action_hmm.recognition.recogniser import Recogniser, Scores
+from action_hmm.recognition.recogniser import Recogniser, Scores, pooled
 from action_hmm.verb import Verb
 from grounding_base.verdicts import Likeness, Verdict
 from qtc_perception.tracks import Floats
@@ -95,7 +95,10 @@ class ActionLearner:
         return Recogniser(self.phrases, self.verb)
 
     def _comparison(self, phrase: str) -> Comparison:
-        shared = self._recogniser.shared("whole") if self.preset.metric else np.empty((0, 0))
+        shared, verbs = np.empty((0, 0)), self.phrases.values()
+        if self.preset.metric:
+            spreads = self.phrases[phrase].layout.statistic_spreads
+            shared = pooled([verb.overall for verb in verbs], spreads)
         return Comparison(phrase, self.phrases, shared)
 
     def changes(self) -> dict[str, dict[str, Floats]]:

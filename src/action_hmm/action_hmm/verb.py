@@ -161,6 +161,12 @@ class Verb:
         return Moments.of(np.array([seen.statistics[:1] for seen in self.trusted]), self._labels)
 
     @cached_property
+    def overall(self) -> Moments:
+        """As `whole`, but of all that are kept, which is quick enough for every lesson."""
+        statistics = np.array([seen.statistics[:1] for seen in self.kept])
+        return Moments.of(statistics, np.zeros(len(statistics), int))
+
+    @cached_property
     def handling(self) -> dict[str, Moments]:
         """For each group of statistics that some example shows."""
         values, found = np.array([seen.handling for seen in self.trusted]), {}

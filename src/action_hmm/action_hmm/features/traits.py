@@ -68,6 +68,7 @@ INCIDENTAL = (
     "how far round it goes",
     "which way round it goes",
     "how direct it is",
+    "whether it repeats",
     "how large it is",
 )
 # Lengths that hardly count: as a share of the motion's size, and in metres.

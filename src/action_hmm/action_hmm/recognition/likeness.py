@@ -75,21 +75,21 @@ class Comparison:
     def _distance(self, rival: Verb) -> float:
         """Mahalanobis, squared; with QTC alone, between how often each symbol occurs."""
         if self._own.preset.metric:
-            gap = self._own.whole.means[0] - rival.whole.means[0]
+            gap = self._own.overall.means[0] - rival.overall.means[0]
             return float(gap @ self._precision @ gap)
         own, other = (v.hmm.symbols.sum(axis=0) / v.hmm.visits.sum() for v in (self._own, rival))
         return float(1 - np.sqrt(own * other).sum())
 
     def _chance(self, verb: Verb) -> float:
         """The squared distance by which a verb's mean is expected to miss the true one."""
-        scatter = float(np.vdot(self._precision, verb.whole.scatter)) + 2 * self._usual_scatter
-        return scatter / (verb.whole.weight + 1) / verb.whole.weight
+        scatter = float(np.vdot(self._precision, verb.overall.scatter)) + 2 * self._usual_scatter
+        return scatter / (verb.overall.weight + 1) / verb.overall.weight
 
     def _nearest_verb(self, besides: str) -> float:
         """The distance, beyond chance, to the nearest phrase that is not like this one."""
         gaps = [LARGEST_DISTANCE]
         for other, distance in self._distances.items():
-            shares = 1 / self._own.whole.weight + 1 / self._verbs[other].whole.weight
+            shares = 1 / self._own.overall.weight + 1 / self._verbs[other].overall.weight
             chance = self._usual_scatter * shares
             if other != besides and distance > SAME * (chance + STYLE):
                 gaps.append(distance - chance)

@@ -22,6 +22,7 @@ ANY_MOTION, MOST_NATS = 1.5, 10.0
 # An example is set aside if at least so many others are left, and its novelty is above this, and
 # above so many times the mean of theirs.
 FEWEST_WITNESSES, CONTRADICTS, STANDS_OUT = 3, 1.15, 6.0
+FEW = 6  # among more examples than this, the oddest is odder by chance
 MOST_ODD = 0.3  # as a share of the examples
 EXCUSABLE = np.isin(NAMES, INCIDENTAL)
 # If all examples end this clearly before the landmark, or all beyond it, then their starts explain
@@ -91,7 +92,7 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         each = surprises.sum(axis=1) - surprises[:, EXCUSABLE].max(axis=1) / 2
         spread = float(each.mean())
         room = usual.sum() > max(FEWEST_WITNESSES, len(usual) * (1 - MOST_ODD))
-        if not room or each.max() <= CONTRADICTS:
+        if not room or each.max() <= CONTRADICTS * max(len(usual) / FEW, 1) ** 0.25:
             break
         odd.append((int(np.flatnonzero(usual)[each.argmax()]), float(each.max())))
         usual[odd[-1][0]] = False
