@@ -1,6 +1,6 @@
 """The one YAML file that describes an arm, its gripper and its surroundings."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Literal, Self
 
@@ -8,6 +8,8 @@ from pydantic import ConfigDict, PositiveFloat, TypeAdapter, ValidationError, wi
 
 from grounding_base.errors import GroundingError
 from grounding_base.text_files import read_settings
+from qtc_perception.bodies import Body, Shape
+from qtc_perception.solids import CUBE
 
 SHIPPED = Path(__file__).with_name("robots")
 Triple = tuple[float, float, float]
@@ -37,8 +39,10 @@ class Box:
 @strict
 @dataclass(frozen=True)
 class Thing:
-    size: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = (0.04, 0.04, 0.04)
+    size: tuple[PositiveFloat, PositiveFloat, PositiveFloat] = CUBE
     marker: Triple = (0.0, 0.0, 0.0)  # from its centre, along its own axes
+    shape: Shape = Shape.BOX
+    mesh: str | None = None  # an OBJ or STL file, which is scaled to `size`
 
 
 @strict
@@ -81,10 +85,23 @@ class Robot:
         if isinstance(urdf := settings.get("urdf"), str) and (path.parent / urdf).is_file():
             settings["urdf"] = str(path.parent / urdf)
         try:
-            return TypeAdapter(cls).validate_python(settings)
+            robot = TypeAdapter(cls).validate_python(settings)
         except ValidationError as error:
             faults = (f"{'.'.join(map(str, f['loc']))}: {f['msg']}" for f in error.errors())
             raise GroundingError(f"{path}: {'; '.join(faults)}") from error
+        for key, thing in robot.objects.items():
+            if thing.mesh is not None:
+                if not (mesh := path.parent / Path(thing.mesh).expanduser()).is_file():
+                    raise GroundingError(f"{path}: objects.{key}.mesh: there is no file {mesh}")
+                robot.objects[key] = replace(thing, mesh=str(mesh))
+        return robot
 
-    def thing(self, name: str) -> Thing:
-        return self.objects.get(name) or self.objects.get("*") or Thing()
+    def thing(self, name: str, declared: Body | None = None) -> Thing:
+        """Its own entry if that gives a body, or else what is `declared` of it, or else "*"."""
+        own = self.objects.get(name)
+        thing = own or self.objects.get("*") or Thing()
+        if declared is None or (own and own != Thing(marker=own.marker)):
+            return thing
+        if declared.size is not None and min(declared.size) > 0:
+            return Thing(declared.size, thing.marker, declared.shape)
+        return thing if declared.shape is Shape.BOX else replace(thing, shape=declared.shape)
