@@ -21,7 +21,7 @@ from sim_tutor import kitchen, kitchen_things, table
 
 GROUPS, DRAWS, TESTED_PERFORMERS = 3, 6, 4
 TUNING = "--tuning" in sys.argv
-FIRST_SEED = 100 if TUNING else 300
+FIRST_SEED = 100 if TUNING else 400
 Verb = Callable[[Episode], str]
 
 

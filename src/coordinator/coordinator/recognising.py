@@ -10,7 +10,8 @@ from action_hmm.observation import observe
 from action_hmm.recognition.recogniser import Scores
 from action_hmm.recognition.restarting import restarts
 from coordinator.lessons import Scale, off_scale
-from qtc_perception.dead_band import moves, steady
+from qtc_perception.dead_band import extent, moves, steady
+from qtc_perception.proximity import end_gaps
 from qtc_perception.roles import concerns, is_moved, likely_roles, second_landmarks
 from qtc_perception.tracks import Episode, Floats, Pair, Roles
 
@@ -22,11 +23,16 @@ RESTARTED_READINGS, RESTARTED_VERBS = 4, 10
 # The log-odds against another start, or a novel reading.
 RESTART = 1.5
 HOPELESS = 20.0
+TRAVELS = 0.03  # metres, within which another start would change nothing
 # The log-odds against each unit of novelty, up to so many.
 NOVEL, MOST_NOVEL = 0.5, 3.0
 # The odds that a motion is no taught verb: its novelty to this power, and this much over the
 # verb's examples for a motion that differs in nothing that they could show.
 SHARPNESS, UNSEEN = 8, 0.15
+# Where a thing is put on or beside another, that is seldom an accident. A reading that leaves the
+# other out gains this novelty if its own landmarks stay so many metres further off, and half of it
+# if they are as near. It is divided by the verb's examples. The last is the widest gap that counts.
+NEGLECT, FURTHER, BESIDE = 1.5, 0.05, 0.08
 NO_READING = "nothing moves, or no verb has so many objects"
 
 
@@ -55,6 +61,7 @@ class Recognising:
         self._landmarks = np.array([action.verb(verb).landmarks for verb in verbs])
         # Each synonym is scored on its own too, so that the one that fits best is the one said.
         self.columns = verbs + [(phrase,) for verb in verbs if len(verb) > 1 for phrase in verb]
+        self._examples = np.array([action.verb(column).examples for column in self.columns])
 
     def __call__(self, episodes: Sequence[Episode]) -> list[Recognition | str]:
         """For each episode, its best reading or the reason that it has none."""
@@ -99,7 +106,8 @@ class Recognising:
         return [reading for reading in readings if moves(reading.pair)]
 
     def _best(self, readings: list[Reading], scores: Scores) -> Recognition:
-        count, novelty = len(self._verbs), scores.novelty
+        count, neglect = len(self._verbs), _neglect(readings)[:, None] / self._examples
+        novelty = scores.novelty + neglect * self._action.preset.metric
         fit = scores.fit - np.array([reading.cost for reading in readings])[:, None]
         # Where no verb is familiar, by how much each is not says little.
         fit -= NOVEL * np.minimum(novelty, MOST_NOVEL) * (novelty.min() <= 1)
@@ -115,16 +123,18 @@ class Recognising:
             return reading, int((fit + contrast)[reading, :count].argmax())
 
         if novelty[winner()] > 1:
-            self._restart(readings, fit[:, :count], novelty)
+            self._restart(readings, fit[:, :count], novelty, neglect)
         best, verb = winner()
         (roles, pair, _), novel = readings[best], float(novelty[best, verb])
-        unseen = UNSEEN / self._action.verb(self._verbs[verb]).examples
+        unseen = UNSEEN / int(self._examples[verb])
         swapped = roles.second_landmark and (roles.trajector, *roles.landmarks[::-1])
         either = any(r.roles == swapped and novelty[i, verb] <= 1 for i, r in enumerate(readings))
         known = 1 / (1 + novel**SHARPNESS + unseen)
         return Recognition(roles, pair, (fit + contrast)[best], novel <= 1, known, either)
 
-    def _restart(self, readings: list[Reading], fit: Floats, novelty: Floats) -> None:
+    def _restart(
+        self, readings: list[Reading], fit: Floats, novelty: Floats, neglect: Floats
+    ) -> None:
         """Raise the `fit` of each verb that the motion would be like if it had begun elsewhere."""
         likeliest = np.argsort(-fit.max(axis=0), kind="stable")[:RESTARTED_VERBS].tolist()
         first, moved = readings[0].roles, is_moved(readings[0].pair)
@@ -134,7 +144,7 @@ class Recognising:
             for reading, (roles, pair, _) in enumerate(readings)
             if reading < RESTARTED_READINGS or reading == fit.max(axis=1).argmax()
             if roles.landmark is not None and fit[reading, verb] > -np.inf
-            if novelty[reading, verb] < HOPELESS
+            if novelty[reading, verb] < HOPELESS and extent(pair.trajector) > TRAVELS
             if not moved or set(roles) == set(first)  # what was pushed is no bystander
             for other in restarts(pair, self._action.verb(self._verbs[verb]).modes)
             if moves(other)
@@ -147,7 +157,21 @@ class Recognising:
             )
             for i, [refit], [novel] in zip(own, scores.fit, scores.novelty, strict=True):
                 reading = tries[i][1]
-                if novel <= 1:
+                if (novel := novel + neglect[reading, verb]) <= 1:
                     refit -= readings[reading].cost + RESTART + NOVEL * novel
                     fit[reading, verb] = max(fit[reading, verb], refit)
                     novelty[reading, verb] = min(novel, novelty[reading, verb])
+
+
+def _neglect(readings: list[Reading]) -> Floats:
+    """(readings,): the novelty that each has from the object that it leaves unexplained."""
+    gaps = {r.roles[:2]: end_gaps(r.pair) for r in readings if len(r.roles.landmarks) == 1}
+    found = np.zeros(len(readings))
+    for i, (roles, _, _) in enumerate(readings):
+        own = [min(gaps.get((roles.trajector, name), (0.0,))) for name in roles.landmarks]
+        for (trajector, other), (first, last) in gaps.items():
+            reached = last < min(BESIDE * bool(own), first - FURTHER)
+            if trajector == roles.trajector and other not in roles and reached:
+                further = max(min(own, default=np.inf), 0) - last
+                found[i] = max(found[i], NEGLECT * min(further / FURTHER + 1, 2) / 2)
+    return found

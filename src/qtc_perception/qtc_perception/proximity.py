@@ -4,7 +4,7 @@ import numpy as np
 
 from qtc_perception.movement import Movement
 from qtc_perception.rotations import matrices
-from qtc_perception.tracks import Episode, Floats
+from qtc_perception.tracks import Episode, Floats, Pair
 
 # Metres from centre to surface of an object of unknown size, beside those whose size is known.
 TYPICAL_RADIUS = 0.04
@@ -29,6 +29,16 @@ def remoteness(episode: Episode, moved: Movement, mover: int) -> Floats:
     steps = np.linalg.norm(np.diff(path, axis=0, prepend=path[:1]), axis=1) + 1e-12
     ends = np.minimum(gaps[:, 0], gaps[:, -1])
     return np.asarray(gaps.min(axis=1) + (gaps @ steps / steps.sum() + ends) / 2)
+
+
+def end_gaps(pair: Pair) -> tuple[float, float]:
+    """Metres across the table between the two outlines, taken as circles, at the start and at the
+    end. Where one is over the other, it is negative."""
+    radii = sum(
+        sum(body.size[:2]) / 4 if body and body.size else TYPICAL_RADIUS / 2 for body in pair.bodies
+    )
+    first, last = (np.hypot(*(pair.trajector[i] - pair.landmark[i])[:2]) - radii for i in (0, -1))
+    return float(first), float(last)
 
 
 def _reach(episode: Episode, moved: Movement, i: int, directions: Floats) -> Floats:
