@@ -1,165 +1,162 @@
-"""Commands carried out on the simulated table, beside dynamic movement primitives (DMPs).
+"""Commands carried out on the simulated table, with things of other sizes than were taught.
 
-Usage: arm.py [SCENES A VERB]
+With no options, this is the reported run. Use --tuning for everything else.
 """
 
-import sys
-import time
-from collections import defaultdict
-from collections.abc import Callable
-from functools import partial
+import argparse
+from collections.abc import Iterable
+from dataclasses import replace
+from itertools import product
 from pathlib import Path
-from tempfile import TemporaryDirectory
-from typing import NamedTuple
-from unittest.mock import patch
 
 import numpy as np
-from movement_primitives.dmp import DMP
 
-from action_hmm.imitation import Imitation, imitations
-from arm_checks import succeeded
-from arm_motion.scene import Body, Scene
-from command_executive.simulated import SimulatedArm, Simulation
-from grounding import Episode, Model
+from arm_baseline import Settings
+from arm_runs import REPORTED, TEACHERS, TRIALS, TUNING, Job, Result, Trial
+from arm_validation import validate
+from arm_verbs import GROUPS
+from grounding import write
 from jobs import side_by_side
-from qtc_perception.frames import Pose
-from qtc_perception.tracks import Floats
-from sim_tutor.table import BLOCKS, COMMANDS, demonstrate, scenes
 
-# Each teacher gives other demonstrations, and gets an equal share of the scenes.
-TEACHERS = range(10, 15)
-
-
-class Trial(NamedTuple):
-    demonstrations: int = 5
-    robot: str = "panda"
-    degraded: bool = False
-    baseline: str | None = None  # the DMP's axes: "line" or "world"
-
-
-TRIALS = {
-    "5 demonstrations": Trial(),
-    "1 demonstration": Trial(demonstrations=1),
-    "5, poor tracking": Trial(degraded=True),
-    "5, xArm 6": Trial(robot="xarm6"),
-    "DMP on the line": Trial(baseline="line"),
-    "DMP in the world": Trial(baseline="world"),
+TIMES = {
+    "plan": ("`Model.plan`, ms", 1000),
+    "share": ("planning a whole trajectory, % of its duration", 100),
+    "reaction": ("from a moved landmark until the old plan is halted, ms", 1000),
+    "replanned": ("from a moved landmark to a new plan, ms", 1000),
 }
 
 
-class PoorlyTracked(SimulatedArm):
-    """Poses come 100 ms late and 5 mm off, and the gripper hides any marker near it."""
-
-    def __init__(self, simulation: Simulation, random: np.random.Generator) -> None:
-        super().__init__(simulation.arm.table)
-        self._random, self._kinematics = random, simulation.planner.kinematics
-        self._past: list[dict[str, Pose]] = []
-
-    def advance(self) -> None:
-        if self.table.time == 0:
-            error = self._random.normal(size=3)
-            self._past, self._error = [], 0.005 * error / np.linalg.norm(error)
-        self._past.append(self.table.markers())
-        super().advance()
-
-    def scene(self) -> Scene:
-        tool = self._kinematics.forward(self.joints())[0]
-        return {
-            name: Body.at(
-                Pose(position + self._error + self._random.normal(0, 0.001, 3), turn),
-                name,
-                self.table.robot,
-            )
-            for name, (position, turn) in self._past[-3].items()
-            if np.linalg.norm(tool - position) > 0.1
-        }
+def options() -> argparse.Namespace:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add = parser.add_argument
+    add("--trials", nargs="+", choices=TRIALS, help="all, unless given")
+    add("--group", choices=GROUPS, default="main", help="of verbs")
+    add("--verbs", nargs="+", help="those to test; the model is still taught them all")
+    add("--robot", help="in place of each trial's own")
+    add("--scenes", type=int, help="for each verb, in place of each trial's own number")
+    add("--seeds", type=int, nargs="+", help="just these scenes, as the failures list them")
+    add("--tuning", action="store_true", help="other lessons and scenes than those reported")
+    add("--plan-only", action="store_true", help="judge Model.plan's tracks, with no arm")
+    add("--failures", action="store_true", help="list each failure and each wrong report")
+    add("--out", type=Path, help="write the runs' tracks to this CSV file")
+    add("--check-judge", action="store_true", help="test the judge on the tutor, and stop")
+    add("--tune-baseline", action="store_true", help="try a grid of its settings, and stop")
+    found = parser.parse_args()
+    known = {verb for trial in TRIALS.values() for verb in trial.verbs(found.group)}
+    if unknown := set(found.verbs or ()) - known:
+        parser.error(f"unknown verbs {sorted(unknown)}; use {' '.join(sorted(known))}")
+    return found
 
 
-def dmp(lessons: list[Episode], axes: str) -> Callable[..., list[Imitation]]:
-    """The mean of the demonstrations' weights, aimed at their mean end. It may touch the landmark
-    wherever a demonstration was near it, and gets our planner, which clears the bystanders."""
+def jobs(trial: Trial, given: argparse.Namespace) -> list[Job]:
+    first = TUNING if given.tuning else REPORTED
+    seeds = given.seeds or range(first, first + (given.scenes or trial.scenes))
+    verbs = [verb for verb in trial.verbs(given.group) if verb in (given.verbs or [verb])]
+    cases: dict[int, list[tuple[str, int]]] = {}
+    for seed, verb in product(seeds, verbs):
+        teacher = (REPORTED if seed >= REPORTED else TUNING) + seed % TEACHERS
+        cases.setdefault(teacher, []).append((verb, seed))
+    trial = trial._replace(robot=given.robot or trial.robot)
+    return [
+        Job(trial, given.group, *own, given.plan_only, bool(given.out)) for own in cases.items()
+    ]
 
-    def turn(start: Floats) -> Floats:
-        angle = np.arctan2(start[1], start[0]) if axes == "line" else 0.0
-        return np.array(
-            [[np.cos(angle), -np.sin(angle), 0], [np.sin(angle), np.cos(angle), 0], [0, 0, 1]]
+
+def table(header: Iterable[object], rows: Iterable[Iterable[object]]) -> None:
+    header = list(header)
+    print()
+    for row in (header, ["---"] * len(header), *rows):
+        print(f"| {' | '.join(map(str, row))} |")
+
+
+def share(results: list[Result]) -> str:
+    return f"{np.mean([not result.reason for result in results]):.1%}" if results else ""
+
+
+def tally(results: list[Result], *, reports: bool = True) -> list[object]:
+    untrue = sum(r.robot.claimed and bool(r.reason) for r in results)
+    modest = sum(not r.robot.claimed and not r.reason for r in results)
+    counts = [sum(r.robot.asked for r in results), untrue, modest]
+    return [len(results), share(results), *(counts if reports else [""] * 3)]
+
+
+def report(results: dict[str, list[Result]], plan_only: bool) -> None:
+    ours = [r for name, own in results.items() if TRIALS[name].kind != "baseline" for r in own]
+    rows = [
+        [TRIALS[name].title, *tally(own, reports=TRIALS[name].kind != "baseline")]
+        for name, own in results.items()
+    ]
+    wrong = ['untrue "Done"', "successes reported as failures"]
+    wrong = ["sure but wrong", "right but unsure"] if plan_only else wrong
+    header = ["simulated plans" if plan_only else "simulated", "runs", "succeeded", "asked", *wrong]
+    table(header, [*rows, ["all but the baseline", *tally(ours)]])
+    if successes := [r for r in ours if not r.reason and not plan_only]:
+        print(
+            f"\n{np.mean([not r.robot.claimed for r in successes]):.1%} of successes were denied."
         )
-
-    primitive, times = DMP(3, 1.0, 0.01, n_weights_per_dim=20), np.linspace(0, 1, 101)
-    weights, ends = [], []
-    for lesson in lessons:
-        track, landmark = lesson.tracks[lesson.trajector], lesson.tracks[lesson.landmark]
-        path = track.at(times * track.times[-1]) - landmark.positions[0]
-        primitive.imitate(times, path := path @ turn(path[0]))
-        weights.append(primitive.get_weights().copy())
-        ends.append(path[-1])
-    primitive.set_weights(np.mean(weights, axis=0))
-
-    def imitate(_: object, start: Floats, landmark: Floats) -> list[Imitation]:
-        rotation = turn(start - landmark)
-        primitive.configure(start_y=(start - landmark) @ rotation, goal_y=np.mean(ends, axis=0))
-        path = primitive.open_loop()[1] @ rotation.T
-        near = np.flatnonzero(np.linalg.norm(path, axis=1) < 0.08)
-        return [Imitation(path + landmark, (near[0], near[-1]) if len(near) else None, 0.0)]
-
-    return imitate
+    fair = [name for name in results if not TRIALS[name].sabotaged]
+    for names in ([n for n in fair if n != "blocks"], [n for n in fair if n == "blocks"]):
+        if verbs := dict.fromkeys(result.verb for name in names for result in results[name]):
+            rows = [[verb, *(_wins(results[name], verb) for name in names)] for verb in verbs]
+            table(["successes", *(TRIALS[name].title for name in names)], rows)
+    rows = [
+        [title, len(times), *(f"{unit * t:.1f}" for t in np.percentile(times, [50, 95, 100]))]
+        for key, (title, unit) in TIMES.items()
+        if (times := [result.robot.times[key] for result in ours if key in result.robot.times])
+    ]
+    table(["processor time", "runs", "median", "95%", "most"], rows)
 
 
-def run(trial: Trial, teacher: int, count: int) -> list[tuple[str, bool, bool, float]]:
-    """For each scene: the action, its success, the robot's claim, and planning's share of time."""
-    lessons, results = list(demonstrate(trial.demonstrations, teacher)), []
-    with TemporaryDirectory() as folder:
-        model = Model(Path(folder) / "verbs.model")
-        for block, name in BLOCKS.items():
-            model.name(block, name)
-        model.teach(lessons)
-        simulation = Simulation(model, trial.robot)
-        if trial.degraded:
-            simulation.arm = PoorlyTracked(simulation, np.random.default_rng(teacher))
-        plan, planning = simulation.planner.plan, []
-
-        def timed(*arguments: object) -> object:
-            start = time.perf_counter()
-            try:
-                return plan(*arguments)
-            finally:
-                planning.append(time.perf_counter() - start)
-
-        simulation.planner.plan = timed
-        makers = {
-            action: dmp([e for e in lessons if f"-{action}-" in e.name], trial.baseline)
-            if trial.baseline
-            else imitations
-            for action in COMMANDS
-        }
-        for action, scene in scenes(count, 1000 + teacher):
-            planning.clear()
-            with patch("command_executive.executive.imitations", makers[action]):
-                outcome, tracks = simulation.perform(scene)
-            share = sum(planning) / tracks.end if outcome.moved else np.nan
-            results.append((action, bool(succeeded(action, tracks)), outcome.achieved, share))
-    return results
+def _wins(results: list[Result], verb: str) -> str:
+    own = [not result.reason for result in results if result.verb == verb]
+    return f"{sum(own)}/{len(own)}" if own else ""
 
 
-def main(count: int) -> None:
-    print(f"| simulated, of {count} scenes | {' | '.join(COMMANDS)} | all |\n|---|{'---|' * 9}")
-    notes = []
-    for name, trial in TRIALS.items():
-        parts = side_by_side(partial(run, trial, t, count // len(TEACHERS)) for t in TEACHERS)
-        results, wins = [result for part in parts for result in part], defaultdict(int)
-        for action, success, _, _ in results:
-            wins[action] += success
-        overall = f"{sum(wins.values()) / len(results):.1%}"
-        print(f"| {name} | {' | '.join(map(str, wins.values()))} | {overall} |", flush=True)
-        if not trial.baseline:
-            _, success, claimed, share = map(np.array, zip(*results, strict=True))
-            notes.append(
-                f"{name}: {(claimed & ~success).sum()} failures reported as done, "
-                f"{(success & ~claimed).sum()} successes reported as failed. Planning took "
-                f"{np.nanmedian(share):.1%} of the motion's time, at most {np.nanmax(share):.1%}."
-            )
-    print("", *notes, sep="\n")
+def list_failures(results: dict[str, list[Result]]) -> None:
+    """A sabotaged run may fail, so it is listed only if the robot's report is wrong."""
+    rows = [
+        [
+            f"--trials {name} --verbs {r.verb} --seeds {r.seed}",
+            r.reason or "succeeded",
+            r.robot.answer,
+        ]
+        for name, own in results.items()
+        for r in own
+        if (r.reason and not TRIALS[name].sabotaged)
+        or (r.robot.claimed == bool(r.reason) and TRIALS[name].kind != "baseline")
+    ]
+    table(["to run it again", "the judge", "the robot"], rows)
+
+
+def tune_baseline(given: argparse.Namespace) -> None:
+    given.tuning = given.plan_only = True
+    rows = []
+    for settings in product((20, 50), (0.001, 0.003, 0.01), (1.0, 2.0, 4.0), (False, True)):
+        own = [job._replace(settings=Settings(*settings)) for job in jobs(TRIALS["promp"], given)]
+        rows.append([*settings, share([r for part in side_by_side(own) for r in part])])
+    table([*Settings._fields, "succeeded"], rows)
+
+
+def main(given: argparse.Namespace) -> None:
+    if given.check_judge:
+        verbs = given.verbs or list(GROUPS[given.group])
+        return validate(verbs, given.scenes or 20, TUNING if given.tuning else REPORTED)
+    if given.tune_baseline:
+        return tune_baseline(given)
+    names = given.trials or list(TRIALS)
+    if given.plan_only:  # the others differ only once the arm moves
+        names = [n for n in names if not TRIALS[n].upset and n not in ("xarm", "poor")]
+    work = [(name, job) for name in names for job in jobs(TRIALS[name], given)]
+    results: dict[str, list[Result]] = {name: [] for name, _ in work}
+    for (name, _), part in zip(work, side_by_side(job for _, job in work), strict=True):
+        results[name] += part
+    report(results, given.plan_only)
+    if given.failures or given.seeds:
+        list_failures(results)
+    if given.out:
+        runs = [(n, r) for n, own in results.items() for r in own]
+        write([replace(r.robot.run, name=f"{n}-{r.verb}-{r.seed}") for n, r in runs], given.out)
 
 
 if __name__ == "__main__":
-    main(int(sys.argv[1]) if sys.argv[1:] else 100)
+    main(options())
