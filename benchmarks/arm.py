@@ -131,7 +131,7 @@ def list_failures(results: dict[str, list[Result]]) -> None:
 def tune_baseline(given: argparse.Namespace) -> None:
     given.tuning = given.plan_only = True
     rows = []
-    for settings in product((20, 50), (0.001, 0.003, 0.01), (1.0, 2.0, 4.0), (False, True)):
+    for settings in product((20, 50), (0.001, 0.003, 0.01), (1.0, 2.0, 4.0, 8.0), (False, True)):
         own = [job._replace(settings=Settings(*settings)) for job in jobs(TRIALS["promp"], given)]
         rows.append([*settings, share([r for part in side_by_side(own) for r in part])])
     table([*Settings._fields, "succeeded"], rows)

@@ -23,11 +23,11 @@ ALOFT = 0.05  # metres above any support at which it is taken to end held
 
 
 class Settings(NamedTuple):
-    """The best of a grid, by the success of the plans in the tuning scenes."""
+    """The best of those tried, by the success of the plans in the tuning scenes."""
 
     weights: int = 50  # basis functions for each dimension
     floor: float = 0.003  # metres of deviation that are added in every frame
-    sharpness: float = 2.0  # the power of each frame's precision
+    sharpness: float = 8.0  # the power of each frame's precision
     by_length: bool = True  # the phase follows the path's length, and not time
 
 

@@ -34,6 +34,7 @@ def sentence(entry: Entry, things: list[Sized]) -> str:
     return entry.verb.pattern.format(*(NAMES[IDS[thing.noun]] for thing in things))
 
 
+@cache
 def demonstrations(key: str, count: int, teacher: int, noise: float = NOISE) -> list[Episode]:
     """Each by another performer. The motions are the same whatever the `noise`."""
     if VERBS[key].verb is kitchen_verbs.VERBS.get(key):
@@ -46,7 +47,7 @@ def lessons(keys: list[str], count: int, teacher: int, mislabelled: bool = False
     verb with as many roles."""
     found = []
     for key in keys:
-        own = demonstrations(key, count - mislabelled, teacher)
+        own = list(demonstrations(key, count - mislabelled, teacher))
         if mislabelled:
             random, verb = np.random.default_rng([teacher, 5, *key.encode()]), VERBS[key].verb
             others = [k for k in keys if k != key]
