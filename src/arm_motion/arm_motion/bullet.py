@@ -11,6 +11,8 @@ from typing import Any
 
 import numpy as np
 
+MARGIN = 0.001  # metres
+
 
 @contextmanager
 def hushed() -> Iterator[None]:
@@ -62,7 +64,12 @@ class Bullet:
         shape, look = self._shapes[key]
         return int(self.createMultiBody(mass, shape, look, list(centre)))
 
-    def put(self, body: int, centre: Any, yaw: float) -> None:
-        """Stand a body upright, at rest."""
-        turn = self.getQuaternionFromEuler((0, 0, yaw))
-        self.resetBasePositionAndOrientation(body, list(centre), turn)
+    def put(self, body: int, centre: Any, orientation: Any) -> None:
+        """At rest. `orientation` is w x y z."""
+        w, x, y, z = orientation
+        self.resetBasePositionAndOrientation(body, list(centre), (x, y, z, w))
+
+    @staticmethod
+    def within(size: Any) -> Any:
+        """The scale, (3,), that makes up for the margin that PyBullet adds round a hull."""
+        return np.maximum(1 - 2 * MARGIN / np.asarray(size), 0.2)

@@ -4,21 +4,24 @@ from typing import NamedTuple
 
 from arm_motion.timing import Trajectory
 from qtc_perception.motions import Motion
+from qtc_perception.solids import Solid
 from qtc_perception.tracks import Floats
 
 
 class Grasp(NamedTuple):
-    """`opening`, `fingers` and `tolerance` are positions of the gripper's joint."""
+    """`opening`, `fingers`, `tolerance` and `empty` are positions of the gripper's joint."""
 
     thing: str
     pose: Floats  # (4, 4) of the object in the tool's frame
     opening: float  # to come with, and to let go with
     fingers: float  # once closed on the object
-    tolerance: float  # which never takes in an empty, closed gripper
+    tolerance: float
+    empty: float  # once closed on nothing
 
     def holds(self, fingers: float) -> bool:
         """Whether the closed gripper has something of the expected width in it."""
-        return abs(fingers - self.fingers) <= self.tolerance
+        kept_open = (fingers - self.empty) / (self.fingers - self.empty)
+        return abs(fingers - self.fingers) <= self.tolerance and kept_open > 0.3
 
 
 class Leg(NamedTuple):
@@ -40,6 +43,7 @@ class Plan(NamedTuple):
 
     legs: tuple[Leg, ...]
     motion: Motion  # as it will be carried
+    solid: Solid | None = None  # the object, where it starts
 
     @property
     def duration(self) -> float:

@@ -1,5 +1,7 @@
 """Times a path of joint positions within velocity and acceleration limits, by TOPP-RA."""
 
+from collections.abc import Callable
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
@@ -26,14 +28,19 @@ class Trajectory(NamedTuple):
 
 def timed(
     path: Floats, tool: Floats, velocity: Floats, acceleration: float, tool_speed: float
-) -> Trajectory:
-    """`path` is (n, J), and `tool`, (n, 3), where the tool is at each point."""
+) -> tuple[Trajectory, Floats]:
+    """`path` is (n, J), and `tool`, (n, 3), where the tool is at each point.
+
+    Also gives each sample's fractional index in the path.
+    """
     # The tool's own path is timed as one more joint.
     points = np.column_stack([path, covered(tool)])
     speeds = np.append(velocity, tool_speed)
     seconds = np.r_[0, abs(np.diff(points, axis=0) / speeds).max(axis=1).cumsum()]
     if seconds[-1] < CLOSEST_KNOTS:
-        return Trajectory(np.array([0.0, PERIOD]), path[[0, -1]], np.zeros_like(path[:2]))
+        ends = path[[0, -1]]
+        seconds = np.array([0, max(PERIOD, (6 * np.ptp(ends, axis=0).max() / acceleration) ** 0.5)])
+        return Trajectory(seconds, ends, 0 * ends), np.array([0.0, len(path) - 1])
     # Knots that nearly coincide would make the spline swing wide.
     distinct = [0]
     for i, reached in enumerate(seconds[:-1]):
@@ -41,17 +48,45 @@ def timed(
             distinct.append(i)
     distinct.append(len(seconds) - 1)
     knots = seconds[distinct]
+    # So is the spline's own parameter, which tells how far along each sample is.
+    points, speeds = np.column_stack([points, seconds]), np.append(speeds, 2.0)
     spline = toppra.SplineInterpolator(knots, points[distinct], bc_type="natural")
-    accelerations = np.append(np.full(len(velocity), acceleration), np.finfo(np.float32).max)
+    accelerations = np.append(np.full(len(velocity), acceleration), [np.finfo(np.float32).max] * 2)
     limits = [JointVelocityConstraint(speeds), JointAccelerationConstraint(accelerations)]
     grid = np.linspace(0, knots[-1], 2 * len(knots) + 10)
     solver = toppra.algorithm.TOPPRA(limits, spline, gridpoints=grid, solver_wrapper="seidel")
     if (curve := solver.compute_trajectory()) is None:
         raise MotionError("I cannot time this path within my limits")
     times = np.linspace(0, curve.duration, int(curve.duration / PERIOD) + 2)
-    positions, velocities = curve(times)[:, :-1], curve(times, 1)[:, :-1]
+    samples, velocities = curve(times), curve(times, 1)[:, :-2]
+    places = np.interp(np.maximum.accumulate(samples[:, -1]), seconds, np.arange(len(path)))
+    places[[0, -1]] = 0, len(path) - 1
     velocities[[0, -1]] = 0  # controllers want exactly 0
     # TOPP-RA holds the limits at its grid points only, so take up what is left between them.
     too_fast = abs(velocities / velocity).max()
     too_sharp = abs(np.diff(velocities, axis=0)).max() / times[1] / acceleration
-    return Trajectory(times, positions, velocities).slowed(max(1.0, too_fast, too_sharp**0.5))
+    trajectory = Trajectory(times, samples[:, :-2], velocities)
+    return trajectory.slowed(max(1.0, too_fast, too_sharp**0.5)), places
+
+
+def paused(
+    path: Floats, pauses: Floats, timing: Callable[[Floats], tuple[Trajectory, Floats]]
+) -> tuple[Trajectory, Floats]:
+    """As `timing` gives, but resting at each point of the path for its `pauses`, (n,), seconds."""
+    still = np.zeros((1, path.shape[1]))
+    parts = [(np.zeros(1), path[:1], still, np.zeros(1))]
+
+    def rest(index: int) -> None:
+        if count := int(np.ceil(pauses[index] / PERIOD - 1e-3)):
+            times = parts[-1][0][-1] + np.linspace(0, pauses[index], count + 1)[1:]
+            stays = (np.repeat(one, count, axis=0) for one in (parts[-1][1][-1:], still, [index]))
+            parts.append((times, *stays))  # type: ignore[arg-type]
+
+    rest(0)
+    for first, last in pairwise(np.unique([0, *np.flatnonzero(pauses > 0), len(path) - 1])):
+        (times, positions, velocities), places = timing(path[first : last + 1])
+        later = parts[-1][0][-1] + times[1:]
+        parts.append((later, positions[1:], velocities[1:], first + places[1:]))
+        rest(last)
+    *trajectory, places = map(np.concatenate, zip(*parts, strict=True))
+    return Trajectory(*trajectory), places

@@ -11,8 +11,10 @@ import pybullet_data
 from defusedxml.ElementTree import ParseError, fromstring
 
 from arm_motion.bullet import Bullet, hushed
+from arm_motion.geometry.poses import posed
 from arm_motion.robot import Box, Robot
 from grounding_base.errors import GroundingError
+from qtc_perception.tracks import Floats
 
 
 class Workcell(Bullet):
@@ -56,6 +58,19 @@ class Workcell(Bullet):
     def set_fingers(self, position: float) -> None:
         for joint, multiplier, offset in self.fingers:
             self.resetJointState(self.arm, joint, multiplier * position + offset)
+
+    def link_pose(self, link: int) -> Floats:
+        """(4, 4) of a link's own frame, in the base's."""
+        return self._pose(*self.getLinkState(self.arm, link, 0, 1)[4:6])
+
+    def inertial_pose(self, link: int) -> Floats:
+        """(4, 4) of the frame in which PyBullet gives a link's axis and shapes."""
+        if link < 0:
+            return self._pose(*self.getBasePositionAndOrientation(self.arm))
+        return self._pose(*self.getLinkState(self.arm, link, 0, 1)[:2])
+
+    def _pose(self, position: Any, turn: Any) -> Floats:
+        return posed(np.array(position), np.reshape(self.getMatrixFromQuaternion(turn), (3, 3)))
 
     def _load(self, robot: Robot, description: str | None) -> tuple[int, Any]:
         file = Path(pybullet_data.getDataPath(), robot.urdf)

@@ -12,7 +12,7 @@ from tf2_msgs.msg import TFMessage
 
 from arm_motion.arm_state import ArmState
 from arm_motion.timing import Trajectory
-from clock_explorer.controller import Controller
+from clock_explorer.control import Control
 from clock_explorer.messages import ACCELERATION, STALE, acceleration_from, pivot_of, toy_of
 from clock_explorer.posture import Postures
 from clock_explorer.retargeting import Retargeting
@@ -28,7 +28,7 @@ class ArmNode(Shell):
     def __init__(self) -> None:
         super().__init__("clock_arm")
         self._arm, self._toy, self._pivot = ArmState(self), toy_of(self), pivot_of(self)
-        self._controller = Controller(self, self._arm.robot)
+        self._control = Control(self, self._arm.robot)
         self._postures: Postures | None = None
         self._retargeting: Retargeting | None = None
         self._unasked = not self.setting("hardware", True, "Move only once ~/start is called.")
@@ -38,7 +38,7 @@ class ArmNode(Shell):
         self.create_subscription(AccelStamped, ACCELERATION, self._on_command, 1)
         self.create_service(Trigger, "~/start", self._on_start)
         self.every(PERIOD, self._prepare)
-        self.diagnose(lambda: (self._complaint or self._controller.halted, {}))
+        self.diagnose(lambda: (self._complaint or self._control.halted, {}))
 
     def _prepare(self) -> None:
         """A square that is out of reach ends the node, with the reason."""
@@ -66,24 +66,24 @@ class ArmNode(Shell):
     def _start(self) -> None:
         """Close the gripper, come down beside the clock, and then follow the agent."""
         arm, toy = self._arm, self._toy
-        self._controller.check_idle()
+        self._control.check_idle()
         if self._postures is None:
             raise MotionError(f"I have not yet read {arm.robot.urdf}")
         start = 0.0, (max(toy.lengths) + toy.side / 2) / 2
         approach = self._postures.approach(arm.joints(), start)
         self._retargeting = Retargeting(arm.robot, toy, self._postures, start)
-        self._controller.begin(approach)
+        self._control.begin(approach)
 
     def _on_command(self, message: AccelStamped) -> None:
         wanted, age = acceleration_from(message), self.now() - seconds_of(message.header.stamp)
-        if not (self._retargeting and self._controller.arrived and wanted and abs(age) < STALE):
+        if not (self._retargeting and self._control.arrived and wanted and abs(age) < STALE):
             return
         try:
             if trajectory := self._retargeting.command(time.monotonic(), wanted):
                 self._check(trajectory)
-                self._controller.follow(trajectory)
+                self._control.follow(trajectory)
         except MotionError as error:
-            self._controller.halt(str(error))
+            self._control.halt(str(error))
 
     def _check(self, trajectory: Trajectory) -> None:
         arm, gripper = self._arm, self._arm.robot.gripper
@@ -97,7 +97,7 @@ class ArmNode(Shell):
         """The fingertip is tracked as a marker is, while the agent is in control of it."""
         at = dict(zip(message.name, message.position, strict=False))
         joints = [at.get(name, math.nan) for name in self._arm.robot.joints]
-        if not (self._postures and self._controller.arrived and math.isfinite(sum(joints))):
+        if not (self._postures and self._control.arrived and math.isfinite(sum(joints))):
             return
         tip = {"fingertip": Pose(self._postures.fingertip(np.array(joints)))}
         self._tf.publish(tf_message(message.header.stamp, self._arm.robot.base, tip))

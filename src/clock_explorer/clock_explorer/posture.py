@@ -5,14 +5,17 @@ import math
 import numpy as np
 from scipy.interpolate import NdBSpline, make_interp_spline
 
-from arm_motion.collisions import Collisions
+from arm_motion.geometry.collisions import TOUCH, Collisions, Obstacles
+from arm_motion.geometry.links import Links
+from arm_motion.geometry.poses import UP, posed, shifted
 from arm_motion.kinematics import Kinematics
 from arm_motion.robot import Robot
-from arm_motion.scene import Body
 from arm_motion.timing import Trajectory, timed
 from arm_motion.workcell import Workcell
 from clock_explorer.toy import Pair, Toy
 from grounding_base.errors import MotionError
+from qtc_perception.rotations import UNTURNED
+from qtc_perception.solids import Scene, Solid
 from qtc_perception.tracks import Floats
 
 GRID = 11  # places along each side
@@ -31,15 +34,17 @@ class Postures:
         self._robot, self._toy, self._pivot = robot, toy, pivot
         bullet = Workcell(robot, description)
         self.kinematics = kinematics = Kinematics(bullet, robot)
-        self._collisions = Collisions(bullet, kinematics, robot)
-        home = np.array(robot.home)
-        self._yaw = kinematics.yaw(home) + math.atan2(pivot[1], pivot[0])
+        self._links, home = Links(bullet, kinematics, robot), kinematics.home
+        x, y, _ = kinematics.forward(home)[1][:, 0]
+        yaw = math.atan2(y, x) + math.atan2(pivot[1], pivot[0])
+        cos, sin = math.cos(yaw), math.sin(yaw)
+        self._down = np.array([[cos, sin, 0], [sin, -cos, 0], [0, 0, -1]])
         axis = np.linspace(-toy.reach, toy.reach, GRID)
         try:
             middle = self._solve((0, 0), HEIGHT, home)
             grid = np.array([[self._solve((x, y), HEIGHT, middle) for y in axis] for x in axis])
             for row in grid:
-                self._collisions.check_arm(row, robot.gripper.closed)
+                self._check(row, {})
         except MotionError as error:
             raise MotionError(f"{error}; move the clock, or make its side shorter") from error
         along_x = make_interp_spline(axis, grid)
@@ -61,19 +66,23 @@ class Postures:
         down = [self._spline(position)]
         for height in np.linspace(HEIGHT, HOVER, 6)[1:]:
             down.insert(0, self._solve(position, height, down[0]))
-        up, tool, yaw = [joints], kinematics.forward(joints)[0], kinematics.yaw(joints)
-        for height in np.arange(tool[2] + 0.005, robot.table + HOVER, 0.01):  # out of the clock
-            up.append(kinematics.inverse(np.array([*tool[:2], height]), yaw, up[-1]))
+        up, tool = [joints], kinematics.frames(joints[None])[0, -1]
+        for rise in np.arange(0.005, robot.table + HOVER - tool[2, 3], 0.01):  # out of the clock
+            up.append(kinematics.inverse(shifted(tool, rise * UP), up[-1]))
         across = np.linspace(up[-1], down[0], 12)
         size = np.array([2 * max(self._toy.lengths)] * 2 + [3 * self._toy.hand_width])
         centre = np.array([*self._pivot, robot.table + size[2] / 2])
-        self._collisions.arrange({"the clock": Body(centre, 0.0, size)})
-        self._collisions.check_arm(np.array([*across, *down]), robot.gripper.closed)
+        self._check(np.array([*across, *down]), {"the clock": Solid(centre, UNTURNED, size)})
         path = np.array([*up, *across[1:-1], *down])
-        tools = np.array([kinematics.forward(one)[0] for one in path])
+        tools = kinematics.frames(path)[:, -1, :3, 3]
         speed = min(robot.tool_speed, self._toy.speed)
-        return timed(path, tools, kinematics.velocity, robot.acceleration, speed)
+        return timed(path, tools, kinematics.velocity, robot.acceleration, speed)[0]
+
+    def _check(self, path: Floats, scene: Scene) -> None:
+        obstacles = Obstacles(self._robot, scene)
+        collisions = Collisions(self._links, obstacles, self._robot.gripper.closed)
+        collisions.keeping(collisions.margins.clip(0, TOUCH)).check(path)
 
     def _solve(self, position: Pair, height: float, near: Floats) -> Floats:
         target = np.array([*np.add(self._pivot, position), self._robot.table + height])
-        return self.kinematics.inverse(target, self._yaw, near)
+        return self.kinematics.inverse(posed(target, self._down), near)

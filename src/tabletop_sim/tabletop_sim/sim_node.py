@@ -15,15 +15,15 @@ from tf2_msgs.msg import TFMessage
 from arm_motion.arm_state import robot_of
 from arm_motion.controller_actions import ACTIONS, goal_position, gripper_result
 from grounding_base.conversions import doubles
-from grounding_base.errors import GroundingError, MotionError
+from grounding_base.errors import MotionError
 from grounding_base.node import Shell, run
 from grounding_base.stamps import seconds_of
 from qtc_perception.conversions import tf_message
 from tabletop_sim.controllers import accepted
+from tabletop_sim.layout import BLOCKS, read_layout
 from tabletop_sim.table import RATE, Table
 
 PERIOD = 0.02
-BLOCKS = "block1 0.4 -0.18 red; block2 0.62 0.2 green; block3 0.5 0 blue; block4 0.3 0.25 yellow"
 
 
 class SimNode(Shell):
@@ -32,7 +32,9 @@ class SimNode(Shell):
         self._robot = robot = robot_of(self)
         self._table = Table(robot, self.setting("window", False, "Show the table in a window."))
         self._lay_out(
-            self.setting("objects", BLOCKS, "Each object's id, x, y and colour; ';' between.")
+            self.setting(
+                "objects", BLOCKS, "'id x y colour [shape sx sy sz]' of each; ';' between."
+            )
         )
         self._began = time.monotonic()
         self._following: Any = None
@@ -50,17 +52,7 @@ class SimNode(Shell):
         self.every(PERIOD, self._step)
 
     def _lay_out(self, objects: str) -> None:
-        try:
-            rows = [entry.split() for entry in objects.split(";") if entry.strip()]
-            places = {
-                name: (float(x), float(y), self._robot.table + self._robot.thing(name).size[2] / 2)
-                for name, x, y, *_ in rows
-            }
-        except ValueError as error:
-            raise GroundingError(
-                f"the parameter objects is {objects!r}; write {BLOCKS!r}"
-            ) from error
-        self._table.lay_out(places, {row[0]: " ".join(row) for row in rows})
+        self._table.lay_out(*read_layout(objects, self._robot))
 
     def _serve(self, kind: Any, name: str, valid: Callable[[Any], bool], execute: Any) -> None:
         ActionServer(

@@ -1,30 +1,23 @@
 """The simulated arm and its objects. Objects move only by contact and friction."""
 
-import colorsys
-import zlib
+import math
 from collections.abc import Mapping, Sequence
 
 import numpy as np
-from PIL import Image, ImageColor
+from PIL import Image
 from scipy.interpolate import PPoly
 
 from arm_motion.robot import Robot
 from arm_motion.workcell import Workcell
+from grounding_base.errors import GroundingError
 from qtc_perception.frames import Pose
+from qtc_perception.solids import Scene, Solid
 from qtc_perception.tracks import Floats
+from tabletop_sim.objects import build
 
 RATE = 240
-MASS = 0.05
 # The gripper's travel for each second, and how far its set-point may lead it, as shares of all.
 GRIPPER_SPEED, SQUEEZE = 2.0, 0.06
-
-
-def colour_of(words: str) -> tuple[float, ...]:
-    """The colour that a name mentions, or else one that it always gets."""
-    for word in words.lower().split():
-        if word in ImageColor.colormap:
-            return tuple(0.12 + value / 330 for value in ImageColor.getrgb(word)[:3])
-    return colorsys.hsv_to_rgb(zlib.crc32(words.encode()) / 2**32, 0.7, 0.9)
 
 
 class Table:
@@ -34,6 +27,7 @@ class Table:
         self._joints = [bullet.joints[name] for name in robot.joints]
         self._forces = [max(bullet.info[joint][10], 50.0) for joint in self._joints]
         self._objects: dict[str, int] = {}
+        self._solids: Scene = {}
         bullet.setGravity(0, 0, -9.81)
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=1 / RATE, numSolverIterations=80, deterministicOverlappingPairs=1
@@ -58,25 +52,64 @@ class Table:
             bullet.resetDebugVisualizerCamera(1.0, 60, -30, (0.4, 0, 0.1))
         self.lay_out({})
 
-    def lay_out(
-        self, places: Mapping[str, Sequence[float]], names: Mapping[str, str] | None = None
-    ) -> None:
-        """Start afresh, with objects at these centres, coloured as their `names` say."""
+    def lay_out(self, scene: Scene, names: Mapping[str, str] | None = None) -> None:
+        """Start afresh, with these objects, coloured as their `names` say."""
         bullet = self.bullet
-        for body in self._objects.values():
-            bullet.removeBody(body)
-        self._objects = {}
-        for thing, place in places.items():
-            colour = colour_of((names or {}).get(thing, thing))
-            self._objects[thing] = bullet.box(self.robot.thing(thing).size, place, colour, MASS)
-            bullet.changeDynamics(self._objects[thing], -1, lateralFriction=0.8)
+        for thing in list(self._objects):
+            self.remove(thing)
+        for thing, solid in scene.items():
+            self.add(thing, solid, (names or {}).get(thing))
         for joint, position in zip(self._joints, self.robot.home, strict=True):
             bullet.resetJointState(bullet.arm, joint, position)
         bullet.set_fingers(self.robot.gripper.open)
         self.time = 0.0
-        self._gripping = self._grip_goal = self.robot.gripper.open
+        self._gripping = self.robot.gripper.open
+        self.grip(self._gripping)
         self._squeeze()
         self.halt()
+
+    def add(self, name: str, solid: Solid, words: str | None = None) -> None:
+        """In place of any object of that name. It is coloured as `words` say."""
+        if name in self._objects:
+            self.remove(name)
+        self._objects[name], self._solids[name] = build(self.bullet, solid, words or name), solid
+
+    def remove(self, name: str) -> None:
+        self.bullet.removeBody(self._body(name))
+        del self._objects[name], self._solids[name]
+
+    def move(
+        self, name: str, position: Sequence[float] | Floats, orientation: Floats | None = None
+    ) -> None:
+        """At once, and to rest, as if someone had picked it up and put it there."""
+        body = self._body(name)
+        turn = self.solids()[name].orientation if orientation is None else orientation
+        self.bullet.put(body, position, turn)
+
+    def knock(self, name: str, position: Sequence[float] | Floats | None = None) -> None:
+        """Out of the gripper. It lands as it was laid out, at `position` (x, y) or close by."""
+        self._body(name)
+        solid, (x, y, _) = self._solids[name], self.solids()[name].position
+        around = [
+            (x + far * math.cos(angle), y + far * math.sin(angle))
+            for far in np.arange(0.06, 0.4, 0.03)
+            for angle in math.atan2(y, x) + math.pi + np.array([1, -1, 0.5, -0.5, 0, 1.6, -1.6])
+        ]
+        others = [self.bullet.arm, *self.bullet.obstacles, *self._objects.values()]
+        others.remove(body := self._objects[name])
+        for place in around if position is None else [(position[0], position[1])]:
+            self.move(name, (*place, self.robot.table + solid.half_height), solid.orientation)
+            if not any(self.bullet.getClosestPoints(body, other, 0.03) for other in others):
+                return
+
+    def solids(self) -> Scene:
+        """Every object where it truly is."""
+        found = {}
+        for name, body in self._objects.items():
+            position, (x, y, z, w) = self.bullet.getBasePositionAndOrientation(body)
+            pose = np.array(position), np.array([w, x, y, z])
+            found[name] = Solid(*pose, *self._solids[name][2:])
+        return found
 
     @property
     def joints(self) -> Floats:
@@ -92,7 +125,7 @@ class Table:
 
     @property
     def gripping(self) -> bool:
-        return self._grip_goal != self._gripping or self._settling > 0
+        return (self._grip_goal != self._gripping and not self._stalled) or self._settling > 0
 
     def follow(self, curve: PPoly, delay: float = 0.0) -> None:
         """Begin to follow joint positions against time, after `delay` seconds."""
@@ -106,8 +139,8 @@ class Table:
         self._drive(self.joints.tolist(), [0.0] * len(self._joints))
 
     def grip(self, position: float) -> None:
-        """Begin to move the fingers. They stop where something holds them up."""
-        self._grip_goal = position
+        """Begin to move the fingers. They stop for as long as something holds them up."""
+        self._grip_goal, self._stalled = position, False
 
     def step(self) -> None:
         if self.following:
@@ -116,15 +149,12 @@ class Table:
         if self._grip_goal != self._gripping:
             travel = abs(self.robot.gripper.open - self.robot.gripper.closed)
             stride, left = GRIPPER_SPEED * travel / RATE, self._grip_goal - self._gripping
-            if (self._gripping - self.fingers) * np.sign(left) > SQUEEZE * travel:
-                self._grip_goal = self._gripping
+            if (self._gripping - self.fingers) * math.copysign(1, left) > SQUEEZE * travel:
+                self._stalled = True
             else:
-                self._gripping = (
-                    self._grip_goal
-                    if abs(left) < stride
-                    else self._gripping + stride * np.sign(left)
-                )
-            self._squeeze()
+                onward = self._gripping + math.copysign(stride, left)
+                self._gripping = self._grip_goal if abs(left) < stride else onward
+                self._squeeze()
         self._settling -= 1
         self.bullet.stepSimulation()
         self.time += 1 / RATE
@@ -144,6 +174,11 @@ class Table:
         lens = self.bullet.computeProjectionMatrixFOV(42, width / height, 0.1, 5)
         pixels = self.bullet.getCameraImage(width, height, view, lens, lightDirection=(2, -1, 3))[2]
         return Image.fromarray(np.array(pixels, np.uint8).reshape(height, width, 4)[..., :3])
+
+    def _body(self, name: str) -> int:
+        if name not in self._objects:
+            raise GroundingError(f"there is no {name} on the table")
+        return self._objects[name]
 
     def _drive(self, positions: list[float], velocities: list[float]) -> None:
         self.desired = positions

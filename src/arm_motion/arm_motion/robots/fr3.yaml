@@ -10,7 +10,7 @@ gripper:
   kind: gripper_command
   action: franka_gripper/gripper_action
   joint: fr3_finger_joint1
-  open: 0.038
+  open: 0.04
   closed: 0.0
   effort: 30.0
 velocity: 1.0

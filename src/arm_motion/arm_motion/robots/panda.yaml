@@ -17,7 +17,7 @@ gripper:
   kind: gripper_command  # or parallel_gripper_command, or trajectory
   action: sim_gripper_controller/gripper_cmd
   joint: panda_finger_joint1
-  open: 0.034
+  open: 0.04  # the widest; each grasp opens only as far as it needs
   closed: 0.0
   effort: 20.0
 
@@ -30,6 +30,9 @@ table: 0.0  # the height of its top
 workspace: {low: [-0.3, -0.8, 0.0], high: [0.85, 0.8, 0.8]}  # for the tool
 obstacles: []  # boxes, written as the workspace is
 
-# Each object's size, and its marker's offset from its centre. "*" stands for all others.
+# Each object's size, and its marker's offset from its centre. "*" stands for all others, unless
+# a recording declares their sizes. An entry may also give a shape (box, cylinder, cup or tray),
+# whose axis and opening are its own z, or a mesh: an OBJ or STL file, which is scaled to the size.
+#   mug: {shape: cup, size: [0.08, 0.08, 0.1]}
 objects:
   "*": {size: [0.04, 0.04, 0.04], marker: [0.0, 0.0, 0.0]}

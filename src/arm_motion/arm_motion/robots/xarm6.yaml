@@ -10,9 +10,9 @@ gripper:
   kind: parallel_gripper_command
   action: sim_gripper_controller/gripper_cmd
   joint: drive_joint
-  open: 0.2
+  open: 0.0
   closed: 0.85
   effort: 0.7
 velocity: 1.5
 acceleration: 5.0
-workspace: {low: [-0.3, -0.7, 0.0], high: [0.7, 0.7, 0.7]}
+workspace: {low: [-0.3, -0.7, 0.0], high: [0.8, 0.7, 0.7]}

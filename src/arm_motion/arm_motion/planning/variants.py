@@ -1,0 +1,83 @@
+"""The forms of a motion to try, from the given one to those that take the most liberty."""
+
+import math
+from collections.abc import Iterator
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+
+from arm_motion.planning.adapting import bearing, dense, easing, moved, turned
+from arm_motion.planning.pushing import Stroke, facing_turns, meeting_alike
+from qtc_perception.motions import Motion
+from qtc_perception.solids import Scene, Solid
+
+# Radians by which a free heading is changed.
+TURNS = tuple(k * math.pi / 4 for k in (1, -1, 2, -2, 3, -3, 4, -4))
+# Metres by which an end on the table may give way to the gripper, and the cost of a metre.
+SHIFTS, SHIFT_COST = (0.012, 0.03), 80.0
+# Metres that an object may fall, unless into a vessel, and the cost of a metre.
+DROP, DROP_COST = 0.015, 40.0
+
+
+class Variant(NamedTuple):
+    cost: float
+    made: partial[Motion | None]  # only when it is needed
+
+
+def variants(motion: Motion, scene: Scene, stroke: Stroke | None, table: float) -> list[Variant]:
+    solid, turns = scene[motion.thing], [0.0]
+    if motion.turnable and stroke and not solid.shape.round:
+        turns = facing_turns(motion, solid, stroke)
+    elif motion.turnable:
+        farthest = np.linalg.norm(motion.positions - motion.positions[0], axis=1).argmax()
+        swept = bearing(motion.positions[farthest]) - bearing(motion.positions[0])
+        turns += [swept] * (abs(swept) > 0.2) + list(TURNS)
+
+    def made(turn: float, shift: np.ndarray) -> Motion | None:
+        changed = turned(motion, solid, turn) if turn else motion
+        if changed and turn and stroke:
+            changed = meeting_alike(changed, motion, scene, stroke)
+        if changed and shift.any():
+            changed = moved(changed, np.outer(easing(motion, last=True), shift))
+        return changed and dense(changed)[0]
+
+    return [
+        Variant(
+            0.5 * bool(turn) + 0.25 * abs(turn) + SHIFT_COST * math.hypot(*shift),
+            partial(made, turn, shift),
+        )
+        for shift in _shifts(motion, scene, stroke, table)
+        for turn in (turns[:6] if shift.any() else turns)
+    ]
+
+
+def longest_drop(motion: Motion, scene: Scene) -> float:
+    """Metres above its end at which the object may be let go."""
+    if motion.held:
+        return 0.0
+    end = _at_end(motion, scene)
+    around = (one for name, one in scene.items() if name != motion.thing and one.holds)
+    rims = [one.top - end.bottom for one in around if one.covers(end.position)]
+    return max([DROP, *rims])
+
+
+def _at_end(motion: Motion, scene: Scene) -> Solid:
+    return scene[motion.thing]._replace(
+        position=motion.positions[-1], orientation=motion.orientations[-1]
+    )
+
+
+def _shifts(
+    motion: Motion, scene: Scene, stroke: Stroke | None, table: float
+) -> Iterator[np.ndarray]:
+    """No shift, and then some away from the nearest object."""
+    yield np.zeros(3)
+    end = _at_end(motion, scene)
+    others = [one for name, one in scene.items() if name != motion.thing]
+    if others and not (motion.held or stroke) and end.bottom < table + 0.003:
+        offsets = [(end.position - one.position) * (1, 1, 0) for one in others]
+        ways = [offset / (np.linalg.norm(offset) + 1e-9) for offset in offsets]
+        apart = [o @ w - one.reach(w) for o, w, one in zip(offsets, ways, others, strict=True)]
+        if 0 < min(apart) < end.radius + 0.1:
+            yield from (shift * ways[int(np.argmin(apart))] for shift in SHIFTS)
