@@ -90,10 +90,13 @@ def report(results: dict[str, list[Result]], plan_only: bool) -> None:
     wrong = ["sure but wrong", "right but unsure"] if plan_only else wrong
     header = ["simulated plans" if plan_only else "simulated", "runs", "succeeded", "asked", *wrong]
     table(header, [*rows, ["all but the baseline", *tally(ours)]])
-    if successes := [r for r in ours if not r.reason and not plan_only]:
-        print(
-            f"\n{np.mean([not r.robot.claimed for r in successes]):.1%} of successes were denied."
-        )
+    print()
+    if denied := [not r.robot.claimed for r in ours if not r.reason and not plan_only]:
+        print(f"- {np.mean(denied):.1%} of the successes were reported as failures.")
+    for name, own in results.items():
+        if TRIALS[name].upset:
+            count = sum(result.robot.upset is not None for result in own)
+            print(f"- {TRIALS[name].title}: the moment for it came in {count} of {len(own)} runs.")
     fair = [name for name in results if not TRIALS[name].sabotaged]
     for names in ([n for n in fair if n != "blocks"], [n for n in fair if n == "blocks"]):
         if verbs := dict.fromkeys(result.verb for name in names for result in results[name]):

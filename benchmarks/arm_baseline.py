@@ -99,7 +99,8 @@ class Baseline:
             into = -posed._replace(centres=path[:, :3]).gaps(landmarks[0]).clip(max=0)
             gone = np.maximum.accumulate((path[:, :3] - path[(into > 0).argmax(), :3]) @ line)
             pushed = np.outer(np.interp(progress, PHASES, gone.clip(0)), line / (line @ line))
-        fixed = touching | (progress == 0) | (progress == 1)
+        sliding = np.interp(progress, PHASES, path[:, 2]) < TOUCH
+        fixed = touching | sliding | (progress == 0) | (progress == 1)
         poses = centres, interpolated(steps, along, quaternions)
         rest = progress, fixed, touching, pushed, 0 * progress, bool(held)
         return Motion(roles.trajector, roles.landmarks, *poses, *rest)

@@ -146,7 +146,7 @@ def _undisturbed(meaning: Meaning, run: Episode, roles: Roles, upset: Upset | No
         spells = [times]
         if upset and upset.name == name:
             spells = [times[times <= upset.start], times[times >= min(upset.end, times[-1])]]
-        for other in (Solid.of(run, name, spell) for spell in spells):
+        for other in (Solid.of(run, name, spell) for spell in spells if len(spell)):
             allowed = most.get(name, BYSTANDER)
             shift = np.linalg.norm(other.centres - other.centres[0], axis=1).max()
             turn = 0 if other.round else np.degrees(np.ptp(other.headings))

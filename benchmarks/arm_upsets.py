@@ -10,7 +10,7 @@ from arm_scenes import ROOM, Layout, clear_of_arm, occupied, possible, within_re
 from arm_verbs import VERBS, Sized
 from qtc_perception.rotations import about, angles_between
 from qtc_perception.tracks import Floats
-from sim_tutor.kitchen_things import IDS, UP, level
+from sim_tutor.kitchen_things import IDS, UP, level, side
 from tabletop_sim.table import Table
 
 LEVER = 0.05  # metres of progress for each radian turned
@@ -69,7 +69,7 @@ class Saboteur:
         """As the arm comes for it, or from the gripper."""
         if self._table.time > 0.7 if self._early else self._past_midway():
             self._table.remove(self._name)
-            self.acted = True
+            self._done(self._name)
 
     def knock_off_goal(self) -> None:
         """As the gripper draws back from it."""
@@ -96,11 +96,15 @@ class Saboteur:
         self.acted = self.stuck = True
 
     def block_goal(self) -> None:
-        """A copy of the thing is put where a person would have put the thing."""
-        thing, shown = self._layout.things[0], self._layout.shown[0]
-        goal = thing.solid(shown).at([-1])
-        if self._past_midway() and goal.gaps(self._solid(thing))[0] > 0.05:
-            pose = {"position": shown.here, "orientation": shown.orientations[-1]}
+        """A copy of the thing is put where a person would have put the thing, or else just ahead
+        of a landmark that is to be pushed."""
+        (thing, *landmarks), (shown, *others) = self._layout.things, self._layout.shown
+        goal = shown.here
+        if landmarks and np.ptp(others[0].positions, axis=0).any():
+            goal = thing.beside(landmarks[0], side(thing, landmarks[0]), 0.02)
+        apart = np.linalg.norm((goal - self._solid(thing).centres[0])[:2])
+        if self._past_midway() and apart > thing.span + 0.06:
+            pose = {"position": goal, "orientation": shown.orientations[-1]}
             self._table.add(BLOCKER, self._table.solids()[self._name]._replace(**pose))
             self._done(BLOCKER)
 
