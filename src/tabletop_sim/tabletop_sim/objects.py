@@ -20,7 +20,9 @@ from qtc_perception.tracks import Floats
 
 # Kilograms in a cubic metre: wood, and a vessel's plastic. A large thing is partly hollow.
 DENSITY, VESSEL_DENSITY = 780.0, 950.0
-LIGHTEST, HEAVIEST = 0.01, 0.4
+LIGHTEST, HEAVIEST = 0.02, 0.4
+# Metres. The solver lets a body with a smaller radius of gyration twist out of the fingers.
+GYRATION = 0.015
 FRICTION = 0.8
 _numbers = count()
 
@@ -47,7 +49,9 @@ def build(bullet: Bullet, solid: Solid, words: str) -> int:
     with hushed():
         body = int(bullet.loadURDF(_description(form_of(solid))))
     bullet.put(body, solid.position, solid.orientation)
-    bullet.changeDynamics(body, -1, lateralFriction=FRICTION)
+    mass, _, inertia, *_ = bullet.getDynamicsInfo(body, -1)
+    inertia = np.maximum(inertia, mass * GYRATION**2).tolist()
+    bullet.changeDynamics(body, -1, lateralFriction=FRICTION, localInertiaDiagonal=inertia)
     bullet.changeVisualShape(body, -1, rgbaColor=(*colour_of(words), 1))
     return body
 

@@ -18,6 +18,8 @@ from tabletop_sim.objects import build
 RATE = 240
 # The gripper's travel for each second, and how far its set-point may lead it, as shares of all.
 GRIPPER_SPEED, SQUEEZE = 2.0, 0.06
+# kg m² of a geared motor, as a knuckle feels it. Without it, the solver lets the linkage fold.
+GEARED = 5e-4
 
 
 class Table:
@@ -41,6 +43,9 @@ class Table:
                 bullet.changeDynamics(
                     bullet.arm, link, lateralFriction=1.5, spinningFriction=0.01, frictionAnchor=1
                 )
+        for joint, _, _ in bullet.fingers:
+            if bullet.info[joint][2] == bullet.JOINT_REVOLUTE:
+                bullet.changeDynamics(bullet.arm, joint, localInertiaDiagonal=[GEARED] * 3)
         for joint, multiplier, _ in bullet.fingers[1:]:  # the linkage that a URDF can only hint at
             ends = bullet.arm, bullet.fingers[0][0], bullet.arm, joint
             gear = bullet.createConstraint(
@@ -155,6 +160,8 @@ class Table:
                 onward = self._gripping + math.copysign(stride, left)
                 self._gripping = self._grip_goal if abs(left) < stride else onward
                 self._squeeze()
+            if left * (self.robot.gripper.open - self.robot.gripper.closed) > 0:
+                self._forget_contacts()
         self._settling -= 1
         self.bullet.stepSimulation()
         self.time += 1 / RATE
@@ -190,6 +197,11 @@ class Table:
             velocities,
             self._forces,
         )
+
+    def _forget_contacts(self) -> None:
+        """PyBullet keeps anchored contacts, and a stale one can hook an opening finger."""
+        for joint, _, _ in self.bullet.fingers:
+            self.bullet.setCollisionFilterGroupMask(self.bullet.arm, joint, 1, -1)
 
     def _squeeze(self) -> None:
         bullet, self._settling = self.bullet, RATE // 10

@@ -23,8 +23,8 @@ RESOLUTION = 0.02
 # Metres by which a load may seem to sink into what it rests on.
 RESTING = 0.004
 # Metres that the arm and the palm keep from objects. The fingers lie along the load, and have less
-# room, as has the palm at the table and at what it grasps.
-BERTH, FINGER_BERTH, CLOSE_BERTH = 0.01, 0.002, 0.005
+# room, as has the palm at the table, at a vessel and at what it grasps.
+BERTH, FINGER_BERTH, CLOSE_BERTH = 0.01, 0.002, 0.004
 TOUCH = 1e-4
 TABLE, OBSTACLE = "the table", "an obstacle"
 
@@ -53,6 +53,7 @@ class Obstacles:
         solids = [*fixed, *scene.values()]
         self.names = [TABLE, *[OBSTACLE] * len(robot.obstacles), *scene]
         self.index = {name: len(fixed) + i for i, name in enumerate(scene)}
+        self.vessels = np.array([solid.shape.open for solid in solids])
         self.hulls = Hulls.joined([hulls(form_of(solid)) for solid in solids])
         self.poses = np.array([[pose_of(solid) for solid in solids]])
 
@@ -86,7 +87,7 @@ class Collisions:
         self.margins = margins = np.full((links.fingers + 2, len(obstacles.names)), BERTH)
         margins[:2] = 0  # they stay where they are, whatever stands beside them
         margins[2 : links.palm + 1, 0] = CLOSE_BERTH
-        margins[2, 0] = TOUCH
+        margins[2, 0], margins[links.palm, obstacles.vessels] = TOUCH, CLOSE_BERTH
         margins[-2], margins[-1] = FINGER_BERTH, TOUCH * bool(load)
         if near is not None:
             margins[links.palm, obstacles.index[near]] = CLOSE_BERTH

@@ -26,6 +26,7 @@ class Jaws(NamedTuple):
     gap: float
     middle: float  # along y
     tips: float  # along z
+    breadth: float  # along x
 
 
 class Links:
@@ -53,6 +54,7 @@ class Links:
         self.bodies = lru_cache(256)(self._bodies)
         positions = np.linspace(robot.gripper.closed, robot.gripper.open, 17)
         self._jaws = np.array([self._measured(position) for position in positions])
+        self.jaws = lru_cache(1024)(self._jaws_at)
         self.widest = self.jaws(np.inf)
         # The last joint's place in the tool's frame, the second's in the base's, and their reach.
         self.wrist = (self._from_base[-1] @ bullet.link_pose(max(joints)))[:, 3]
@@ -68,7 +70,7 @@ class Links:
         apart = index - index[:, None] >= np.where(index >= self.palm, 2, 3)
         self.may_meet = apart & np.isinf(near) & (index[:, None] < self.palm - 1)
 
-    def jaws(self, gap: float) -> Jaws:
+    def _jaws_at(self, gap: float) -> Jaws:
         """Where the fingers are `gap` metres apart, or as near to that as they come."""
         return Jaws(*(float(np.interp(gap, self._jaws[:, 1], one)) for one in self._jaws.T))
 
@@ -118,7 +120,7 @@ class Links:
             for wide, piece in zip(*sides, strict=True)
         ]
         middle = (min(y for y, _ in ends) + max(y for y, _ in ends)) / 2
-        faces, tips = [], []
+        faces, tips, breadth = [], [], 0.0
         for sign in (1, -1):
             jaw = [piece for y, piece in ends if sign * (y - middle) > 0.003]
             if not jaw:
@@ -127,5 +129,7 @@ class Links:
                 )
             points = np.concatenate(jaw)
             tips.append(points[:, 2].max())
-            faces.append(sign * (sign * points[points[:, 2] > tips[-1] - PAD, 1]).min())
-        return Jaws(position, faces[0] - faces[1], sum(faces) / 2, max(tips))
+            pad = points[points[:, 2] > tips[-1] - PAD]
+            faces.append(sign * (sign * pad[:, 1]).min())
+            breadth = max(breadth, np.ptp(pad[:, 0]))
+        return Jaws(position, faces[0] - faces[1], sum(faces) / 2, max(tips), breadth)

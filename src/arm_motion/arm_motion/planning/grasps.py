@@ -47,24 +47,28 @@ class Candidates(NamedTuple):
 
 @lru_cache(64)
 def candidates(form: Form, links: Links) -> Candidates:
-    found: list[tuple[Floats, ...]] = [(np.zeros((0, 4, 4)), *np.zeros((3, 0)))]
-    for point, closing, width, approaches, depths, cost in _pinches(form):
-        spare = (links.widest.gap - width) / 2
-        if spare < CLEARANCES[-1]:
-            continue
-        approaches, depths = approaches[depths < DEEPEST], depths[depths < DEEPEST]
-        tips, middle = links.jaws(width).tips, links.jaws(width + 2 * CLEARANCES[0]).middle
-        cost += 4 * math.hypot(*point) + 2 * width + 40 * max(CLEARANCES[0] - spare, 0)
-        for y in (closing, -closing):
-            across = np.broadcast_to(y, approaches.shape)
-            rotations = np.stack([np.cross(across, approaches), across, approaches], axis=-1)
-            tools = posed(point + (SINK - tips) * approaches - middle * y, rotations)
-            ones = np.ones(len(tools))
-            found.append((tools, width * ones, SINK + depths - BITE, cost * ones))
-    return Candidates(*map(np.concatenate, zip(*found, strict=True)))
+    widest = links.widest
+    pinches = [
+        p for p in _pinches(form, widest.breadth) if p.width <= widest.gap - 2 * CLEARANCES[1]
+    ]
+    if not pinches:
+        return Candidates(np.zeros((0, 4, 4)), *np.zeros((3, 0)))
+    points, closings, widths, approaches, depths, costs = zip(*pinches, strict=True)
+    which = np.repeat(np.arange(len(pinches)), [len(one) for one in depths])
+    z, depth = np.concatenate(approaches), np.concatenate(depths)
+    which, z, depth = (np.concatenate([one[depth < DEEPEST]] * 2) for one in (which, z, depth))
+    point, y, width, cost = (np.array(one)[which] for one in (points, closings, widths, costs))
+    y[len(y) // 2 :] *= -1  # each also with the fingers swapped
+    tips = np.array([links.jaws(one).tips for one in widths])[which]
+    middle = np.array([links.jaws(one + 2 * CLEARANCES[0]).middle for one in widths])[which]
+    position = point + (SINK - tips)[:, None] * z - middle[:, None] * y
+    tight = (CLEARANCES[0] - (widest.gap - width) / 2).clip(0)
+    cost += 4 * np.linalg.norm(point, axis=1) + 2 * width + 40 * tight
+    tools = posed(position, np.stack([np.cross(y, z), y, z], axis=-1))
+    return Candidates(tools, width, SINK + depth - BITE, cost)
 
 
-def _pinches(form: Form) -> Iterator[Pinch]:
+def _pinches(form: Form, breadth: float) -> Iterator[Pinch]:
     if form.mesh:
         yield from _across_pieces(form)
         return
@@ -82,7 +86,7 @@ def _pinches(form: Form) -> Iterator[Pinch]:
             width = 2 * math.hypot(*(closing * half))
             yield from _across_face(np.zeros(3), closing, width, sides, half[[2, 2]] * (0, 1))
     if hollow:
-        yield from _across_walls(form)
+        yield from _across_walls(form, breadth)
 
 
 def _across_face(
@@ -108,22 +112,27 @@ def _offsets(half: float) -> list[tuple[float, bool]]:
     return [(0.0, False)] + [(sign * at, shallow) for at, shallow in places for sign in (1, -1)]
 
 
-def _across_walls(form: Form) -> Iterator[Pinch]:
-    """One finger within a vessel and one without."""
+def _across_walls(form: Form, breadth: float) -> Iterator[Pinch]:
+    """One finger within a vessel and one without. Each is `breadth` metres broad."""
     floor, *walls = blocks(form)
-    height, leans = form.size[2] - floor.size[2], ANGLES[[0, 1, -1, 2, -2, 3, -3]]
+    rim, height = form.size[2] / 2 * AXES[2], form.size[2] - floor.size[2]
+    depths = sorted({min(depth, max(height - SINK - 0.003, 0.002)) for depth in (FIRM, SHALLOW)})
     for wall in walls[:: max(len(walls) // 16, 1)]:
         outward = np.array([math.cos(wall.yaw), math.sin(wall.yaw), 0])
-        along = np.cross(AXES[2], outward)
-        approaches = np.outer(np.sin(leans), along) - np.outer(np.cos(leans), AXES[2])
-        places = (
-            [0.0] if floor.round else [at for at, edge in _offsets(float(wall.size[1]) / 2 - 0.01)]
-        )
-        depths = {min(depth, max(height - SINK - 0.003, 0.002)) for depth in (FIRM, SHALLOW)}
-        for at, depth in product(places[:3], sorted(depths)):
-            point = wall.centre * (1, 1, 0) + at * along + (form.size[2] / 2 - depth) * AXES[2]
-            cost = 0.4 + 0.4 * (depth < max(depths))
-            yield Pinch(point, outward, WALL, approaches, depth / np.cos(leans), cost)
+        along, middle = np.cross(AXES[2], outward), wall.centre * (1, 1, 0)
+        places = [0.0] if floor.round else [at for at, _ in _offsets(float(wall.size[1]) / 2)[:3]]
+        for at, depth, lean in product(places, depths, ANGLES[[0, 1, -1, 2, -2, 3, -3]]):
+            cos, sin, bulge = math.cos(lean), math.sin(lean), 0.0
+            if floor.round:  # a flat finger spans a chord of the wall, from its tip to the rim
+                ahead = SINK * abs(sin) + breadth / 2 * cos
+                behind = (depth * abs(sin) + breadth / 2) / cos
+                radius, half = math.hypot(*middle) - WALL / 2, (ahead + behind) / 2
+                if half > 0.7 * radius:
+                    continue
+                at, bulge = np.sign(sin) * (behind - half), radius - math.sqrt(radius**2 - half**2)
+            point = middle + at * along - bulge / 2 * outward + rim - depth * AXES[2]
+            approach, cost = sin * along - cos * AXES[2], 0.4 + 0.4 * (depth < depths[-1])
+            yield Pinch(point, outward, WALL + bulge, approach[None], np.array([depth / cos]), cost)
 
 
 def _across_pieces(form: Form) -> Iterator[Pinch]:
