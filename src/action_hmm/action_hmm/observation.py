@@ -22,6 +22,7 @@ from qtc_perception.tracks import Floats, Ints, Pair
 # A lesson also teaches how its action looks up to these shares of its path.
 BEGINNINGS = 0.2, 0.45, 0.7
 OUTLINE_STRIDE = 2
+MOMENTS = slice(4, None, 8)
 
 
 @dataclass(frozen=True, eq=False)
@@ -34,6 +35,7 @@ class Observation:
     handling: Floats  # (H,), the groups of `features.handling` in turn
     traits: Floats  # see `features.traits`
     convolutions: Floats  # (K,)
+    attitude: Floats  # (moments, 3), see `Samples.attitude`
     loop: Floats  # see `features.poses.LOOP`
     outline: Floats  # (points, 2, 3), see `Paths.outlines`
     course: Floats  # see `Paths.courses`
@@ -97,7 +99,7 @@ def observe(pairs: Sequence[Pair], preset: Preset, *, lessons: bool = False) -> 
     else:
         sequences = [symbols(relations(pair, compressed=preset.compressed)) for pair in pairs]
         values = [np.empty((len(sequence), 0)) for sequence in sequences]
-        measured = [sequences, values, np.empty((count, 1, 0)), *np.empty((4, count, 0))]
+        measured = [sequences, values, np.empty((count, 1, 0)), *np.empty((5, count, 0))]
     shapes = paths.outlines(OUTLINE_STRIDE), paths.courses()
     numbers = paths.turns.sum(axis=1).tolist(), paths.size[:, 0].tolist()
     counts = [paths.dimension] * count, [pair.landmarks for pair in pairs]
@@ -121,5 +123,6 @@ def _measured(pairs: Sequence[Pair], paths: Paths, lessons: bool) -> list[Any]:
         np.hstack([group.values for group in handling(paths, poses).values()]),
         traits(paths, poses, alone),
         convolutions(paths, poses, alone),
+        poses.timed.attitude[:, MOMENTS],
         poses.loops,
     ]

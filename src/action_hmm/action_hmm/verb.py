@@ -97,14 +97,6 @@ class Verb:
             self.kept[i].lesson: NAMES[t] for i, t in zip(lone.nonzero()[0], worst, strict=True)
         }
 
-    def usual(self, trait: str) -> float:
-        """The mean of one of `features.traits`, or NaN if no example shows it."""
-        return (
-            float(self._expectations[0].mean[0, NAMES.index(trait)])
-            if self.preset.metric
-            else math.nan
-        )
-
     @property
     def sloppiness(self) -> float:
         """How much the examples vary in traits that verbs fix; 1 is what people usually do."""
@@ -174,6 +166,10 @@ class Verb:
             if (shown := ~np.isnan(values[:, columns]).any(axis=1)).any():
                 found[group] = Moments.of(values[shown, None, columns], self._labels[shown])
         return found
+
+    @cached_property
+    def attitudes(self) -> Floats:
+        return np.array([seen.attitude for seen in self.trusted])
 
     @cached_property
     def scorer(self) -> Scorer:

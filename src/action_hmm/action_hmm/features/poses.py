@@ -136,6 +136,16 @@ class Samples:
         w, x, y, z = np.moveaxis(self.rotation, -1, 0)
         return np.asarray(2 * (x * z + w * y) + 2j * (y * z - w * x))
 
+    @property
+    def attitude(self) -> Floats:
+        """(B, n, 3): which way is up, in the trajector's own axes. It shows how a hand is held, so
+        it is given only for what acts alone and has no body. A thing's would show its marker."""
+        given = [
+            pair.orientations[0] is not None and not (pair.landmarks or pair.bodies[0])
+            for pair in self._pairs
+        ]
+        return matrices(self._turns(TURN))[..., 2, :] * _nan_unless(given, 3)
+
     @cached_property
     def spins(self) -> Floats:
         """(B, n - 1, 3): each step's rotation vector, in radians about the world's axes."""

@@ -13,7 +13,7 @@ import numpy as np
 from qtc_perception.tracks import Floats
 
 # Raise it with any change to what is measured. Stored models are then learned again.
-VERSION = 2
+VERSION = 3
 TIGHT, LOOSE = 0.3, 0.9
 
 Table = Iterable[tuple[float, Mapping[str, Floats]]]

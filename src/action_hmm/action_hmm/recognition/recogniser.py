@@ -22,6 +22,8 @@ STEPS_WORTH_ALONE = 18.0
 # What a full lead in the ridge regression counts for, and a nat of each group of statistics.
 RIDGE_WORTH = 1.2
 GROUP_WORTH = {"repetition": 0.7, "rotation": 3.0, "surfaces": 1.3, "between": 1.0}
+# What halving the squared distance to a verb's nearest attitude counts for, down to this distance.
+ATTITUDE_WORTH, SAME_ATTITUDE = 1.4, 0.06
 # Traits decide among verbs that are done tidily, and mislead among others. So they count only
 # beyond the nats that a rough likeness gives, and more for each unit of novelty.
 COINCIDENCE, CONTRADICTION = 15.0, 12.0
@@ -113,6 +115,7 @@ class Recogniser:
                     * GROUP_WORTH[group]
                     / heat
                 )
+            handling += _attitudes(models, seen) * ATTITUDE_WORTH
             convolutions[:] = self._convolutions(verbs, seen) * RIDGE_WORTH
         return Scores(*scores)
 
@@ -160,6 +163,17 @@ class Recogniser:
             members = np.array([[phrase in verb for verb in verbs] for phrase in phrases], float)
             scores[rows] = ridge.scores(np.array([seen[i].convolutions for i in rows])) @ members
         return scores
+
+
+def _attitudes(verbs: Sequence[Verb], seen: Sequence[Observation]) -> Floats:
+    """Against the best verb, and 0 where either side has none."""
+    scores, own = np.zeros((len(seen), len(verbs))), np.array([one.attitude for one in seen])
+    if len(rows := np.flatnonzero(~np.isnan(own[:, 0, 0]))):
+        squares = (np.square(own[rows, None] - verb.attitudes).sum(axis=3) for verb in verbs)
+        nearest = np.column_stack([np.fmin.reduce(one.mean(axis=2), axis=1) for one in squares])
+        logs = np.log2(nearest + SAME_ATTITUDE)
+        scores[rows] = np.nan_to_num(np.fmin.reduce(logs, axis=1, keepdims=True) - logs)
+    return scores
 
 
 def _moments(verb: Verb, part: str) -> Moments | None:
