@@ -11,6 +11,7 @@ from action_hmm.features.paths import reference
 from action_hmm.foresight import rest_of
 from action_hmm.learner import ActionLearner
 from action_hmm.verb import Verb
+from coordinator.archive import Archive
 from coordinator.lessons import Scale
 from coordinator.recognising import Recognising, Recognition
 from coordinator.synonyms import Synonyms
@@ -92,6 +93,7 @@ class Interpreter:
     scale: Scale
     phrasings: dict[str, str]
     hands: frozenset[str]
+    archive: Archive
 
     def understand(self, sentence: str) -> Meaning:
         phrase, trajector, landmark, second, unknown = self.language.parse(sentence)
@@ -121,17 +123,18 @@ class Interpreter:
         """Each action in a long recording; `rest` seconds without motion end one."""
         self.scale.check_dimension(recording)
         smallest = min(verb.size for verb in self.action.phrases.values())
-        return actions(self._with_hands(recording), STILL * smallest, rest)
+        return actions(self.with_hands(recording), STILL * smallest, rest)
 
     def describe(self, episodes: Sequence[Episode], *, partial: bool) -> list[Description]:
         recognising = Recognising(self.action, self.scale, self.synonyms.verbs, partial=partial)
-        episodes = [self._with_hands(episode) for episode in episodes]
+        episodes = [self.with_hands(episode) for episode in episodes]
         return [
             self._description(episode, found, recognising.columns, partial)
             for episode, found in zip(episodes, recognising(episodes), strict=True)
         ]
 
-    def _with_hands(self, episode: Episode) -> Episode:
+    def with_hands(self, episode: Episode) -> Episode:
+        """With the ids that were hands in lessons as agents, unless they have another role."""
         given = {*episode.marks, *episode.agents, *episode.bystanders}
         hands = sorted(self.hands.intersection(episode.tracks) - given)
         return replace(episode, agents=(*episode.agents, *hands)) if hands else episode

@@ -13,6 +13,7 @@ from typing import NamedTuple
 from action_hmm.learner import ActionLearner
 from action_hmm.presets import PRESETS
 from coordinator.advice import Advice, advise, remark
+from coordinator.archive import Archive
 from coordinator.describing import Description, Interpreter, Meaning
 from coordinator.inventory import Inventory
 from coordinator.lessons import BATCH, TOO_LARGE, Scale, prepare
@@ -279,6 +280,7 @@ class Model:
             reader.scale,
             reader.phrasings,
             reader.hands,
+            Archive(self._reading),
         )
 
     def _with_verbs(self) -> Interpreter:

@@ -173,6 +173,15 @@ class Store:
             bodies={thing: Body(**body) for thing, body in scene.get("bodies", {}).items()},
         )
 
+    def body(self, name: str) -> Body:
+        """That of an id, in the latest lesson that gave its size."""
+        row = self._run(
+            "SELECT value FROM lessons, json_each(scene, '$.bodies') "
+            "WHERE key = ? AND json_extract(value, '$.size') NOT NULL ORDER BY number DESC LIMIT 1",
+            (name,),
+        ).fetchone()
+        return Body(**json.loads(row[0])) if row else Body()
+
     def add_statement(self, statement: Statement) -> None:
         latest = "(SELECT coalesce(max(number), 0) FROM lessons)"
         self._run(f"INSERT INTO statements VALUES (NULL, {latest}, ?, ?, ?, ?)", statement)

@@ -41,19 +41,12 @@ class Phases(NamedTuple):
         """With at most `count` phases for each mode's examples."""
         chains, loops, states = [], [], 0
         for examples in modes:
-            repeats = np.array([seen.loop[CYCLES] > 0 and count > LOOP_PHASES for seen in examples])
-            looped = 2 * repeats.sum() > len(repeats)
-            if looped:
-                examples = [seen for seen, does in zip(examples, repeats, strict=True) if does]
+            examples, labels, cycle = segmented(examples, layout, count)
             values = np.array([seen.values for seen in examples])
             shown = np.array([seen.loop for seen in examples])
-            if looped:
-                labels, cycle = _with_loop(shown, values.shape[1], count)
-            else:
-                labels = _aligned(np.nan_to_num(values / layout.value_spreads), count)
             symbols = np.array([seen.symbols for seen in examples])
             chains.append(hmm := _counted(labels, symbols, values, layout.alphabet))
-            if looped:
+            if cycle:
                 mean = shown.mean(axis=0).tolist()
                 _repeat(hmm, cycle, float((shown[:, CYCLES] - CYCLES_KEPT).clip(0).sum()))
                 heading = float(np.arctan2(mean[SIN], mean[COS]) / 2)
@@ -63,6 +56,19 @@ class Phases(NamedTuple):
                 )
             states += len(hmm)
         return cls(reduce(add, chains), loops)
+
+
+def segmented(
+    examples: Sequence[Observation], layout: Layout, count: int
+) -> tuple[Sequence[Observation], Ints, range]:
+    """The examples that fit one chain, each step's phase in them, (n, steps), and the phases that
+    form a loop. If most examples repeat, those that do not are left out."""
+    repeating = [seen for seen in examples if seen.loop[CYCLES] > 0 and count > LOOP_PHASES]
+    if 2 * len(repeating) > len(examples):
+        shown = np.array([seen.loop for seen in repeating])
+        return repeating, *_with_loop(shown, len(examples[0].values), count)
+    values = np.array([seen.values for seen in examples])
+    return examples, _aligned(np.nan_to_num(values / layout.value_spreads), count), range(0)
 
 
 def _with_loop(loops: Floats, steps: int, count: int) -> tuple[Ints, range]:
