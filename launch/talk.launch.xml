@@ -1,4 +1,4 @@
-<!-- Talk to the simulated arm. The simulated tutor first teaches eight verbs and gives one command.
+<!-- Talk to the simulated arm. The simulated tutor first teaches nine verbs and has it pour.
      Also takes every argument of arm.launch.xml. Drive it with `grounding talk`. -->
 <launch>
   <arg name="robot" default="panda" description="The robot's YAML file, or panda or xarm6"/>
@@ -6,6 +6,7 @@
   <arg name="tutor" default="true" description="Have the simulated tutor teach first"/>
   <arg name="stay" default="true" description="Keep running once the tutor has finished"/>
   <arg name="model" default="/tmp/$(anon grounding_talk)/verbs.model" description="The model file"/>
+  <arg name="tracker" default="$(find-pkg-share grounding)/launch/talk_tracker.yaml" description="The tracker's YAML file"/>
   <arg name="frame" default="panda_link0" description="RViz's fixed frame: the robot's base"/>
 
   <include file="$(find-pkg-share grounding)/launch/arm.launch.xml">
@@ -15,6 +16,7 @@
   </include>
 
   <node pkg="tabletop_sim" exec="sim" output="screen" on_exit="shutdown">
+    <param from="$(find-pkg-share grounding)/launch/talk.yaml"/>
     <param name="robot" value="$(var robot)"/>
     <param name="window" value="$(var window)"/>
   </node>

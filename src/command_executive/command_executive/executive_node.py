@@ -17,7 +17,8 @@ from std_srvs.srv import Trigger
 from arm_motion.arm_state import ArmState
 from arm_motion.calibration import Calibration
 from arm_motion.planning import Planner
-from command_executive.executive import Executive, Intent, Outcome, check_unchanged
+from command_executive.execution import Operator, Proposal
+from command_executive.executive import Executive, Outcome
 from command_executive.ros_arm import RosArm
 from command_executive.sight import Sight
 from command_executive.take_link import TakeLink
@@ -52,7 +53,8 @@ class ExecutiveNode(Shell):
         )
         self._takes = TakeLink(self, self._arm)
         self._model, self._vocabulary = Model(path), Model(path)  # one for each thread
-        self._planner: Planner | None = None
+        self._executive: Executive | None = None
+        self._claimed = False  # the recorders have agreed to this command's motions
         self._busy, self._confirmed, self._grammar_of = False, True, 0
         self._goal: Any = None
         self._answers = self.create_publisher(String, "answer", 10)
@@ -109,7 +111,7 @@ class ExecutiveNode(Shell):
             self._arm.grip(self._state.robot.gripper.open)
             return Outcome(True, "I have let go.")
 
-        response.success, response.message, _ = await self._alone(release)
+        response.success, response.message, *_ = await self._alone(release)
         return response
 
     async def _alone(self, job: Callable[[], Outcome]) -> Outcome:
@@ -141,33 +143,34 @@ class ExecutiveNode(Shell):
     def _perform(self, sentence: str, report: Callable[[str, float], None]) -> Outcome:
         if self._hardware and any(n.startswith("rosbag2_player") for n in self.get_node_names()):
             raise MotionError("A bag is playing, and I move only on live poses")
-        self._planner = self._planner or Planner(
-            self._state.robot, self._state.description(), self._speed
+        self._executive = self._executive or Executive(
+            self._arm, Planner(self._state.robot, self._state.description(), self._speed)
         )
-        approve = partial(self._approve, sentence)
-        return Executive(self._arm, self._planner).perform(
-            sentence, self._model.interpreter(), approve, report
-        )
+        self._claimed, operator = False, Operator(partial(self._approve, sentence), report)
+        return self._executive.perform(sentence, self._model.interpreter(), operator)
 
-    def _approve(self, sentence: str, intent: Intent) -> None:
-        shown = PathMessage(poses=[PoseStamped() for _ in intent.plan.path])
+    def _approve(self, sentence: str, plan: Proposal) -> None:
+        """A confirmation covers the plan that was shown, so each new plan needs its own."""
+        shown = PathMessage(poses=[PoseStamped() for _ in plan.path])
         shown.header.frame_id = self._state.robot.base
-        for pose, point in zip(shown.poses, intent.plan.path.tolist(), strict=True):
+        for pose, point in zip(shown.poses, plan.path.tolist(), strict=True):
             pose.header = shown.header
             pose.pose.position.x, pose.pose.position.y, pose.pose.position.z = point
         self._plans.publish(shown)
         self._confirmed = not self._hardware
         asking = f" Confirm, or say {self._word.text}." * self._hardware
-        self._say(f"Understood: {sentence}. That takes {intent.plan.duration:.0f} s.{asking}")
+        news = f"{plan.reason}. My new plan" if plan.reason else f"Understood: {sentence}. That"
+        self._say(f"{news} takes {plan.seconds:.0f} s.{asking}")
         if self._hardware:
             self._enter("waiting")
             self._arm.waiter.until(lambda: self._confirmed or self._arm.halted, PATIENCE)
             confirmed, self._confirmed = self._confirmed, True
             if self._arm.halted or not confirmed:
-                raise MotionError(f"I have not moved: {self._arm.halted or 'nobody confirmed'}")
-        self._takes.claim()
-        if self._hardware:
-            check_unchanged(intent, self._arm.scene())
+                state = "halted" if self._claimed else "not moved"
+                raise MotionError(f"I have {state}: {self._arm.halted or 'nobody confirmed'}")
+        if not self._claimed:
+            self._takes.claim()
+            self._claimed = True
         self._enter("moving")
 
     def _confirm(self, _: Any, response: Any) -> Any:

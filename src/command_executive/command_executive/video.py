@@ -5,7 +5,7 @@ from pathlib import Path
 import numpy as np
 from PIL import Image
 
-from command_executive.simulated import PICTURE_PERIOD
+from command_executive.simulated_arm import PICTURE_PERIOD
 from grounding_base.files import replacing
 
 ENDINGS = (".gif", ".png")

@@ -10,9 +10,11 @@ pytest.importorskip("pybullet")
 
 from arm_motion.planning import Planner
 from arm_motion.robot import Box, Robot, Thing
+from arm_motion.scene import solid_at
 from command_executive.executive import Executive, Outcome
-from command_executive.simulated import SimulatedArm
+from command_executive.simulated_arm import SimulatedArm
 from coordinator.model import Model
+from qtc_perception.frames import Pose
 from sim_tutor.table import COMMANDS, demonstrate
 from tabletop_sim.table import Table
 
@@ -50,14 +52,13 @@ def known(tmp_path_factory):
 
 def perform(known, action, size=CUBE, robot=PANDA, **places):
     """Red is block1, green block2, and blue, the landmark, block3."""
-    robot = replace(robot, objects={"block3": Thing(size)})
-    table = WatchedTable(robot)
+    table, sized = WatchedTable(robot), replace(robot, objects={"block3": Thing(size)})
     table.touchers = set()
-    table.lay_out({"block1": (0.5, -0.2, 0.02), "block3": (0.5, 0, size[2] / 2)} | places)
-    (arm := SimulatedArm(table)).advance()
+    places = {"block1": (0.5, -0.2, 0.02), "block3": (0.5, 0, size[2] / 2)} | places
+    arm = SimulatedArm(table)
+    arm.lay_out({name: solid_at(Pose(place), name, sized) for name, place in places.items()})
     sentence = COMMANDS[action].format("the red block", "the blue block")
     outcome = Executive(arm, Planner(robot)).perform(sentence, known)
-    arm.advance()
     tracks = arm.history.tracks(3)
     return Run(outcome, table.touchers, tracks["block1"].positions, tracks["block3"].positions)
 

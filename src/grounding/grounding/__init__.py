@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 if TYPE_CHECKING:
     from coordinator.describing import Description as Description
     from coordinator.describing import Meaning as Meaning
-    from coordinator.model import Model as Model
+    from grounding.model import Model as Model
     from grounding_base.errors import GroundingError as GroundingError
     from qtc_perception.bodies import Body as Body
     from qtc_perception.bodies import Shape as Shape
@@ -29,7 +29,7 @@ _HOMES = {
     "Episode": "qtc_perception.tracks",
     "GroundingError": "grounding_base.errors",
     "Meaning": "coordinator.describing",
-    "Model": "coordinator.model",
+    "Model": "grounding.model",
     "Shape": "qtc_perception.bodies",
     "Track": "qtc_perception.tracks",
     "play": "sim_tutor.game",

@@ -3,8 +3,10 @@
 It is for machines that have no `ros2 launch`.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from tempfile import TemporaryDirectory
+
+from ament_index_python import get_package_share_path
 
 from action_hmm.action_node import ActionNode
 from arm_motion.guard_node import GuardNode
@@ -21,7 +23,7 @@ from tabletop_sim.sim_node import SimNode
 from track_recording.recorder_node import RecorderNode
 
 
-def part(title: str, *nodes: Callable[[], Shell]) -> bool:
+def part(title: str, *nodes: Callable[[], Shell], more: Sequence[str] = ()) -> bool:
     """Whether it ran to its end."""
     print(f"\n{title}", flush=True)
     with TemporaryDirectory() as folder:
@@ -33,11 +35,13 @@ def part(title: str, *nodes: Callable[[], Shell]) -> bool:
         return run(
             *learning,
             *nodes,
-            arguments=["--ros-args", *arguments, "--log-level", "executive:=warn"],
+            arguments=["--ros-args", *arguments, *more, "--log-level", "executive:=warn"],
         )
 
 
 if __name__ == "__main__":
     print("The first run compiles for about half a minute.", flush=True)
     if part("Learning to describe", DescriberNode, RecorderNode, QtcNode, TutorNode):
-        part("Learning to act", SimNode, GuardNode, ExecutiveNode, TableTutorNode)
+        files = get_package_share_path("grounding") / "launch"
+        table = "--params-file", f"{files}/talk.yaml", "-p", f"config:={files}/talk_tracker.yaml"
+        part("Learning to act", SimNode, GuardNode, ExecutiveNode, TableTutorNode, more=table)

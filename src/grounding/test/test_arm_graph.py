@@ -21,28 +21,31 @@ from rclpy.action import ActionClient
 from sensor_msgs.msg import JointState
 from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
+from tf2_msgs.msg import TFMessage
 from unique_identifier_msgs.msg import UUID
 
 import grounding
 from arm_motion.calibration import Calibration
+from arm_motion.geometry.poses import posed
 from arm_motion.planning import Planner
 from arm_motion.robot import SHIPPED, Robot
 from grounding_base.node import LATCHED
-from qtc_perception.conversions import SnapshotWriter
-from qtc_perception.frames import IDENTITY, Snapshot
+from qtc_perception.conversions import SnapshotWriter, snapshot_from, tf_message
+from qtc_perception.frames import IDENTITY, Pose, Snapshot
 from sim_tutor.table import demonstrate
 
 ONTO = "put the red block on the blue block"
 OVER = "lift the red block over the blue block"
+BASE = "panda_link0"
 
 
 class Cell:
     """The simulated arm with its guard and its executive."""
 
-    def __init__(self, graph, robot="panda", commanded=None, hardware=False, speed=1.0):
+    def __init__(self, graph, robot="panda", commanded=None, hardware=False, speed=1.0, **tracker):
         grounding.Model(graph.folder / "verbs.model").teach(demonstrate(3))
         graph.start("tabletop_sim", "sim", robot=robot)
-        graph.start("qtc_perception", "tracker")
+        graph.start("qtc_perception", "tracker", **tracker)
         graph.start("arm_motion", "guard", robot=commanded or robot, stop_word="hold on")
         graph.start(
             "command_executive",
@@ -81,10 +84,25 @@ class Cell:
         self.graph.until(sent.done)
         return sent.result()
 
+    def place(self):
+        """The red block's."""
+        seen = next(message for message in reversed(self.objects) if "block1" in message.ids)
+        return snapshot_from(seen).poses["block1"].position
+
     def height(self):
-        return dict(zip(self.objects[-1].ids, self.objects[-1].poses, strict=True))[
-            "block1"
-        ].position.z
+        return self.place()[2]
+
+    def show(self, **places):
+        """From now on, objects that only the tracker knows of."""
+        if not hasattr(self, "shown"):
+            self.shown, node = {}, self.graph.node
+            tf = node.create_publisher(TFMessage, "/tf", 10)
+            stamp = lambda: node.get_clock().now().to_msg()  # noqa: E731
+            node.create_timer(0.03, lambda: tf.publish(tf_message(stamp(), BASE, self.shown)))
+        self.shown |= {name: Pose(place) for name, place in places.items()}
+        self.objects.clear()
+        self.graph.until(lambda: sum(places.keys() <= set(m.ids) for m in self.objects) > 3)
+        self.graph.until(lambda: any("block1" in message.ids for message in self.objects))
 
     def still(self):
         first = len(self.states)
@@ -158,6 +176,37 @@ def test_hardware_shows_its_plan_and_waits_for_confirmation(graph):
     assert keys.wait(20) == 0
 
 
+def test_hardware_halts_for_a_hand_and_asks_again_when_the_landmark_is_moved(graph):
+    Path(graph.folder, "tracker.yaml").write_text(
+        'objects: {hand: {role: agent}, tin: {shape: cylinder, size: [0.1, 0.1, 0.06]}, "*": {}}'
+    )
+    cell = Cell(graph, hardware=True, speed=0.6, config="tracker.yaml")
+    grounding.Model(graph.folder / "verbs.model").name("tin", "the tin")
+    cell.show(tin=(0.4, 0.1, 0.03), hand=(1.0, 0.8, 0.1))
+    sentence = "put the red block behind the tin"
+    result = cell.send(sentence).get_result_async()
+    assert "Confirm" in cell.answer()
+    cell.show(tin=(0.45, -0.35, 0.03))
+    assert graph.call(Trigger, "executive/confirm").success  # of a plan that no longer holds
+    assert re.fullmatch(r"The tin has moved\. My new plan .* Confirm.*", cell.answer())
+    assert cell.still()
+    assert graph.call(Trigger, "executive/confirm").success
+    graph.until(lambda: "approaching" in cell.phases and not cell.still())
+    cell.show(hand=(0.4, -0.2, 0.1))
+    graph.until(lambda: "pausing" in cell.phases and cell.still())
+    cell.show(hand=(1.0, 0.8, 0.1))  # it was seen to leave, so the confirmation stands
+    graph.until(lambda: "carrying" in cell.phases)
+    cell.show(tin=(0.35, 0.1, 0.03))
+    assert cell.answer().startswith("The tin has moved.")
+    assert cell.still()
+    assert graph.call(Trigger, "executive/confirm").success
+    assert cell.answer() == f"Done: {sentence}"
+    graph.until(result.done)
+    x, y, _ = cell.place()
+    assert x > 0.35 + 0.05 + 0.02  # clear of the size that was declared
+    assert y == pytest.approx(0.1, abs=0.03)
+
+
 CAUSES = {
     "the word": lambda cell, _: cell.say("please STOP"),
     "the guard's own words": lambda cell, _: cell.say("Hold on!"),
@@ -180,8 +229,10 @@ def test_the_arm_halts_where_it_is_and_keeps_its_object(graph, cause):
     assert cell.height() > 0.04
     if cause == "the word":
         cell.answers.clear()
-        cell.say(ONTO)
-        assert cell.answer().startswith("I still hold something")
+        cell.say(ONTO)  # it goes on from there
+        assert cell.answer().startswith("Understood")
+        assert cell.answer() == f"Done: {ONTO}"
+    if cause == "the service":
         assert graph.call(Trigger, "executive/release").success
         graph.until(lambda: cell.height() < 0.065, 10)
 
@@ -264,11 +315,12 @@ def test_the_guard_cancels_again_while_a_halted_goal_runs_on_and_spares_the_next
 def test_the_calibration_node_pairs_the_tool_with_the_marker(graph):
     robot = Robot.load("panda")
     kinematics = Planner(robot).kinematics
+    down = kinematics.forward(kinematics.home)[1]
     graph.start("arm_motion", "calibrate", marker="tag")
     for point in np.array([(0.4, 0, 0.02), (0.6, 0.1, 0.02), (0.5, -0.2, 0.02), (0.4, 0.2, 0.1)]):
         seen = Snapshot(1.0, {"tag": IDENTITY._replace(position=point - (0.5, 0, 1))})
         graph.publish("objects", SnapshotWriter(3)(seen, "camera"))
-        joints = kinematics.inverse(point, 0, np.array(robot.home))
+        joints = kinematics.inverse(posed(point, down), kinematics.home)
         for _ in range(10):
             graph.publish("joint_states", JointState(name=robot.joints, position=joints.tolist()))
             graph.wait(0.05)

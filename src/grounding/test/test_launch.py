@@ -27,7 +27,7 @@ def test_arguments_are_documented(file):
 
 
 def test_every_executable_takes_the_parameters_that_it_is_given(graph):
-    shared = yaml.safe_load((LAUNCH / "params.yaml").read_text())
+    shared = yaml.safe_load("".join((LAUNCH / f).read_text() for f in ("params.yaml", "talk.yaml")))
     given = {}
     for node in (node for file in FILES for node in nodes(file)):
         names = given.setdefault((node.get("pkg"), node.get("exec")), {"use_sim_time"})
@@ -61,7 +61,7 @@ def test_every_executable_takes_the_parameters_that_it_is_given(graph):
 def test_the_demo_describes_new_performances(graph, line):
     assert graph.command("demo", *line).wait(400) == 0, graph.log("demo")
     assert graph.log("demo").count("(right)") == 8, graph.log("demo")
-    assert "ros2" in line or "Robot: Done: put the red block" in graph.log("demo")
+    assert "ros2" in line or "Robot: Done: pour the glass" in graph.log("demo")
     assert "Traceback" not in graph.log("demo")
 
 
@@ -69,7 +69,7 @@ def test_the_demo_describes_new_performances(graph, line):
 def test_talk_goes_from_teaching_to_a_performed_command(graph):
     line = "ros2", "launch", "grounding", "talk.launch.xml", "window:=false", "stay:=false"
     assert graph.command("talk", *line, "speech:=false").wait(400) == 0, graph.log("talk")
-    assert "Robot: Done: put the red block on the blue block" in graph.log("talk")
+    assert "Robot: Done: pour the glass into the bowl" in graph.log("talk")
     assert "Traceback" not in graph.log("talk")
 
 

@@ -20,6 +20,7 @@ RATE = 240
 GRIPPER_SPEED, SQUEEZE = 2.0, 0.06
 # kg m² of a geared motor, as a knuckle feels it. Without it, the solver lets the linkage fold.
 GEARED = 5e-4
+LIGHT = {"lightDirection": (1.2, -0.8, 1.6), "lightAmbientCoeff": 0.5, "lightDiffuseCoeff": 0.6}
 
 
 class Table:
@@ -177,10 +178,12 @@ class Table:
         return poses
 
     def picture(self, width: int = 480, height: int = 360) -> Image.Image:
-        view = self.bullet.computeViewMatrix((1.15, -0.5, 0.55), (0.4, 0, 0.16), (0, 0, 1))
-        lens = self.bullet.computeProjectionMatrixFOV(42, width / height, 0.1, 5)
-        pixels = self.bullet.getCameraImage(width, height, view, lens, lightDirection=(2, -1, 3))[2]
-        return Image.fromarray(np.array(pixels, np.uint8).reshape(height, width, 4)[..., :3])
+        """Drawn at twice the size and then reduced, for smooth edges."""
+        view = self.bullet.computeViewMatrix((1.4, -0.3, 0.68), (0.42, 0, 0.15), (0, 0, 1))
+        lens = self.bullet.computeProjectionMatrixFOV(36, width / height, 0.1, 5)
+        pixels = self.bullet.getCameraImage(2 * width, 2 * height, view, lens, **LIGHT)[2]
+        colours = np.array(pixels, np.uint8).reshape(2 * height, 2 * width, 4)[..., :3]
+        return Image.fromarray(colours).reduce(2)
 
     def _body(self, name: str) -> int:
         if name not in self._objects:

@@ -6,7 +6,7 @@ import numpy as np
 
 from arm_motion.geometry.collisions import Collisions, Load, Obstacles
 from arm_motion.geometry.links import Links
-from arm_motion.geometry.poses import placed, pose_of
+from arm_motion.geometry.poses import UP, placed, pose_of
 from arm_motion.kinematics import Kinematics
 from arm_motion.planning import sweeps
 from arm_motion.planning.adapting import RADIAN, dense, moved, turned_by
@@ -55,6 +55,9 @@ class Planner:
             for name, other in scene.items():
                 if name != thing and other.lies_on(solid):
                     raise MotionError(f"{name} lies on {thing}")
+                if name != thing and solid.lies_on(other):  # a tracker may show it sunk in
+                    sunk = max(other.floor - solid.bottom, 0)
+                    solid = solid._replace(position=solid.position + sunk * UP)
         elif grasp.thing != thing:
             raise MotionError(f"I still hold {grasp.thing}")
         else:

@@ -166,7 +166,7 @@ class Tracking:
         axes = matrices(np.reshape([pose.orientation for pose in poses.values()], (-1, 4)))
         scene = {
             "places": list(zip(poses, rounded(centres), strict=True)),
-            "yaws": list(zip(poses, rounded(np.arctan2(*axes[:, 1::-1, 0].T)), strict=True)),
+            "axes": list(zip(poses, rounded(axes), strict=True)),
             "held": None,
             "stale": [thing for thing, (_, when) in self._seen.items() if when < since],
         }

@@ -16,19 +16,17 @@ class Figure:
     """`description` is the URDF's text, where the robot's file names a topic for it."""
 
     def __init__(self, robot: Robot, description: str | None = None) -> None:
-        self._robot, self._bullet = robot, Workcell(robot, description)
-        self._kinematics = Kinematics(self._bullet, robot)
-        self._joints = [self._bullet.joints[name] for name in robot.joints]
+        self._robot, self._kinematics = robot, Kinematics(Workcell(robot, description), robot)
 
     def posture(self, joints: Floats, fingers: float) -> Fields:
         """In the base's frame: the chain from base to palm, and a line through both fingers."""
-        tip, rotation, _ = self._kinematics.forward(joints)
-        states = self._bullet.getLinkStates(self._bullet.arm, self._joints, 0, 1)
+        *frames, tool = self._kinematics.frames(joints[None])[0]
+        tip, rotation = tool[:3, 3], tool[:3, :3]
         gripper = self._robot.gripper
         share = (fingers - gripper.closed) / (gripper.open - gripper.closed)
         side = rotation[:, 1] * (CLOSED + share * (OPEN - CLOSED))
         palm = tip - FINGER * rotation[:, 2]
         return {
-            "chain": rounded([np.zeros(3), *(state[4] for state in states), palm]),
+            "chain": rounded([np.zeros(3), *(frame[:3, 3] for frame in frames), palm]),
             "fingers": rounded([tip + side, palm + side, palm - side, tip - side]),
         }

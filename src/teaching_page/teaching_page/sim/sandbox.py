@@ -10,12 +10,14 @@ import numpy as np
 from pydantic import FiniteFloat
 
 from qtc_perception.bodies import Body
-from qtc_perception.tracks import Episode
+from qtc_perception.rotations import UNTURNED, matrices
+from qtc_perception.solids import Scene, Solid
+from qtc_perception.tracks import Episode, Floats
 from teaching_page.board import Board, PageError, rounded
 from teaching_page.model.library import Library
 from teaching_page.scene.looks import LABELS, size_of
 from teaching_page.scene.world import RECORDING
-from teaching_page.sim.arm import PageArm, Places
+from teaching_page.sim.arm import PageArm
 from teaching_page.sim.dragging import Dragging
 from teaching_page.sim.tabletop import FROM_THE_BASE, FROM_THE_SIDE, MOST_OBJECTS, Area, Tabletop
 from teaching_page.teach.take_view import TakeView
@@ -37,7 +39,8 @@ class Sandbox:
         things = [*known, *spare][: max(len(known), 3)]
         self._table = Tabletop(things, self._area, self._chance, self._known_bodies)
         self._dragging = Dragging(self._table, view, lambda: library.knowledge.dimension or 3)
-        self.arm = PageArm(board, library.model.path, self._still, self._moved, self._table.size)
+        self._turned: dict[str, Floats] = {}  # orientations, while things lie as the arm left them
+        self.arm = PageArm(board, library.model.path, self)
         self.on_change: Callable[[], None] = lambda: None
         library.listeners.append(self._suit_the_model)
         self._show()
@@ -63,8 +66,7 @@ class Sandbox:
     def actions(self, tab: object) -> dict[str, Callable[..., Any]]:
         def grab(thing: str, take: bool) -> None:
             self._check_free()
-            self.arm.go_home()
-            self._table.settle()
+            self._take_over()
             self._dragging.grab(tab, thing, take)
             self._show()
 
@@ -110,6 +112,21 @@ class Sandbox:
     async def follow(self) -> None:
         """Nothing moves here unasked."""
 
+    def solids(self) -> Scene:
+        self._still()
+        table = self._table
+        return {
+            thing: Solid(
+                place.copy(), UNTURNED, table.size(thing), table.bodies.get(thing, Body()).shape
+            )
+            for thing, place in table.places.items()
+        }
+
+    def moved(self, scene: Scene) -> None:
+        self._table.places = {thing: solid.position.copy() for thing, solid in scene.items()}
+        self._turned = {thing: solid.orientation for thing, solid in scene.items()}
+        self._show()
+
     def record(self, on: bool) -> None:
         self._check_free()
         self._dragging.record(on)
@@ -150,21 +167,21 @@ class Sandbox:
             if resized or turned:
                 self.lay_out()
 
-    def _still(self) -> Places:
-        """Where everything is. Raises while a person or the arm is using the table."""
+    def _still(self) -> None:
+        """Raises while a person or the arm is using the table."""
         self._check_free()
         self.check_nobody_demonstrates()
+        self._take_over()
+
+    def _take_over(self) -> None:
+        """From the arm. A pointer moves only upright things."""
+        self._turned = {}
         self._table.settle()
         self.arm.go_home()
-        return {thing: place.copy() for thing, place in self._table.places.items()}
 
     def _check_free(self) -> None:
         if self.arm.dialogue.busy:
             raise PageError("the arm is moving; wait, or press Stop")
-
-    def _moved(self, places: Places) -> None:
-        self._table.places = places
-        self._show()
 
     def _changed(self) -> None:
         self._show()
@@ -173,6 +190,7 @@ class Sandbox:
     def _show(self) -> None:
         held = self._dragging.held
         places = [[thing, rounded(place)] for thing, place in self._table.places.items()]
-        scene = {"places": places, "held": held and held.thing, "stale": [], "yaws": []}
+        axes = [[thing, rounded(matrices(turn))] for thing, turn in self._turned.items()]
+        scene = {"places": places, "held": held and held.thing, "stale": [], "axes": axes}
         area = {"low": self._table.area.low, "high": self._table.area.high, "floor": 0.0}
         self._board.post(area=area, scene=scene, recording=self._dragging.joining)

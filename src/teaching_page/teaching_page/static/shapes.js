@@ -30,13 +30,16 @@ function ring(camera, outline, [x, y], z, radius = SIZE / 2) {
   return outline.map(([dx, dy]) => camera.project([x + radius * dx, y + radius * dy, z]));
 }
 
-/** Its outline from above, in half SIZEs: stretched to its size, and turned by `yaw` radians. */
-function footprint({ shape, size }, yaw) {
-  const [cos, sin] = [Math.cos(yaw), Math.sin(yaw)];
-  return OUTLINES[shape]
-    .map(([x, y]) => [(x * size[0]) / SIZE, (y * size[1]) / SIZE])
-    .map(([x, y]) => [x * cos - y * sin, x * sin + y * cos]);
+const UPRIGHT = [[1, 0, 0], [0, 1, 0], [0, 0, 1]];
+
+/** A point in the object's own axes, in half sizes, in the world. `axes` is its rotation matrix. */
+function within({ look, place, axes = UPRIGHT }, point) {
+  return axes.map((row, i) => row.reduce((sum, part, k) => sum + (part * point[k] * look.size[k]) / 2, place[i]));
 }
+
+/** Its outline at `level`, from -1 at its bottom to 1 at its top. */
+const section = (thing, level, scale = 1) =>
+  OUTLINES[thing.look.shape].map(([x, y]) => within(thing, [scale * x, scale * y, level]));
 
 /** A small picture for lists. */
 export function badge(look) {
@@ -45,29 +48,31 @@ export function badge(look) {
   return s("svg", attributes, s("polygon", { points: points(corners) }));
 }
 
-export function prism(camera, { look, place, yaw }, stale) {
-  const [outline, height] = [footprint(look, yaw), look.size[2]];
-  const [bottom, top] = [-1, 1].map((end) => ring(camera, outline, place, place[2] + (end * height) / 2));
-  const sides = outline.map((_, i) => {
-    const next = (i + 1) % outline.length;
-    const [du, dv] = [0, 1].map((axis) => top[next][axis] - top[i][axis]);
-    if (du <= 0) return null; // it faces away
-    const side = s("polygon", { points: points([top[i], top[next], bottom[next], bottom[i]]) });
+export function prism(camera, thing, stale) {
+  const { look, place } = thing;
+  const drawn = (level, scale) => section(thing, level, scale).map((at) => camera.project(at));
+  const [bottom, top] = [drawn(-1), drawn(1)];
+  const sides = top.map((corner, i) => {
+    const next = (i + 1) % top.length;
+    const [[du, dv], [eu, ev]] = [top[next], bottom[i]].map(([u, v]) => [u - corner[0], v - corner[1]]);
+    if (du * ev <= dv * eu) return null; // it faces away
+    const side = s("polygon", { points: points([corner, top[next], bottom[next], bottom[i]]) });
     side.style.setProperty("--light", `${Math.round(74 + (13 * dv) / Math.hypot(du, dv))}%`);
     return side;
   });
-  const [x, y] = camera.project([place[0], place[1], place[2] + height / 2]);
+  const end = camera.depth(within(thing, [0, 0, 1])) < camera.depth(place) ? 1 : -1; // that faces us
+  const [x, y] = camera.project(within(thing, [0, 0, end]));
   const mark = s("text", { x, y, "font-size": camera.scale * Math.min(SIZE, look.size[0], look.size[1]) * 0.55 * camera.into }, letter(look));
-  const lid = s("polygon", { class: "lid", points: points(top) });
-  const rim = ring(camera, outline, place, place[2] + height / 2, SIZE * 0.42);
-  const opening = look.open && s("polygon", { class: "opening", points: points(rim) });
+  const lid = s("polygon", { class: "lid", points: points(end > 0 ? top : bottom) });
+  const opening = look.open && end > 0 && s("polygon", { class: "opening", points: points(drawn(1, 0.84)) });
   return s("g", { class: `thing ${look.colour}${stale ? " stale" : ""}` }, sides, lid, opening, mark);
 }
 
 /** On the table, with a plumb line up to an object that is off it. */
-export function shadow(camera, { look, place, yaw }) {
-  const grown = { ...look, size: look.size.map((side) => side + 0.16 * SIZE) };
-  const outline = ring(camera, footprint(grown, yaw), place, camera.floor);
+export function shadow(camera, thing) {
+  const { look, place } = thing;
+  const grown = { ...thing, look: { ...look, size: look.size.map((side) => side + 0.16 * SIZE) } };
+  const outline = section(grown, 0).map(([x, y]) => camera.project([x, y, camera.floor]));
   const plumb = [camera.floor, place[2]].map((z) => camera.project([place[0], place[1], z]));
   return [
     s("polygon", { class: "shadow", points: points(outline) }),

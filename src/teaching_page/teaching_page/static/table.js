@@ -44,8 +44,8 @@ function draw(now) {
   table.classList.toggle("performing", Boolean(state.activity) && !/planning|waiting/.test(state.activity.phase));
   table.dataset.still = frame === null;
 
-  const yaws = new Map(state.scene.yaws);
-  const things = [...shown].map(([id, { place }]) => ({ id, place, look: lookOf(id), yaw: yaws.get(id) ?? 0 }));
+  const axes = new Map(state.scene.axes);
+  const things = [...shown].map(([id, { place }]) => ({ id, place, look: lookOf(id), axes: axes.get(id) }));
   const solids = things.map((thing) => [
     camera.depth(thing.place),
     prism(camera, thing, state.scene.stale.includes(thing.id)),
