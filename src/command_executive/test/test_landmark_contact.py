@@ -20,7 +20,7 @@ from tabletop_sim.table import Table
 
 PANDA = Robot.load("panda")
 CUBE, TOWER, POST = (0.04, 0.04, 0.04), (0.06, 0.06, 0.2), (0.04, 0.04, 0.12)
-CRATE, SLAB = (0.12, 0.12, 0.08), (0.17, 0.17, 0.04)
+CRATE, SLAB, CARTON = (0.12, 0.12, 0.08), (0.17, 0.17, 0.04), (0.1, 0.1, 0.25)
 
 
 class Run(NamedTuple):
@@ -85,7 +85,7 @@ def test_a_goal_within_a_wide_landmark_moves_out_beside_it(known):
     assert run.red[-1] == pytest.approx((0.62, 0, 0.02), abs=0.015)
 
 
-@pytest.mark.parametrize("size", [CUBE, (0.03, 0.03, 0.03), CRATE, SLAB], ids=str)
+@pytest.mark.parametrize("size", [CUBE, (0.03, 0.03, 0.03), CRATE, SLAB, CARTON], ids=str)
 @pytest.mark.parametrize("action", ["push", "tap"])
 def test_a_landmark_of_any_size_gives_way_as_far_as_was_taught(known, action, size):
     run = perform(known, action, size)
@@ -127,7 +127,6 @@ def test_a_bystander_does_not_lift_a_tap_off_its_landmark(known):
             {"robot": replace(PANDA, workspace=Box((0, -1, 0), (1, 0.08, 1)))},
             "push the blue block out of my workspace",
         ),
-        ("push", {"size": (0.1, 0.1, 0.25)}, "gripper or arm would hit the blue block"),
         ("tap", {"size": TOWER}, "so tall and narrow that I would topple it"),
     ],
 )

@@ -57,7 +57,7 @@ def test_each_verb_carries_over_to_a_new_scene(model, robot, action):
         (scene("never " + ONTO), "I do not know the word 'never'."),
         (scene("put the red block"), "I know these words, but not this sentence."),
         (scene(ONTO, block3=None), "I cannot see the blue block."),
-        (scene(ONTO, block3=(1.1, 0, 0.02)), "I cannot reach"),
+        (scene(ONTO, block3=(1.1, 0, 0.02)), "(1.10, 0.00, "),
         (scene(ONTO, block2=(0.4, -0.18, 0.06)), "The green block lies on the red block."),
     ],
 )

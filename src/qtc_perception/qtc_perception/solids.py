@@ -69,7 +69,7 @@ class Solid(NamedTuple):
 
 
 def reach(shape: Shape, size: Floats, directions: Floats) -> Floats:
-    """(...,): a shape's extent from its centre along unit `directions`, (..., 3), in its own axes."""
+    """(...,): the extent from the centre along unit `directions`, (..., 3), in its own axes."""
     extents = abs(directions) * size / 2
     if shape.round:
         return np.asarray(np.hypot(extents[..., 0], extents[..., 1]) + extents[..., 2])

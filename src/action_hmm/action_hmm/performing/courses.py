@@ -114,6 +114,15 @@ class Course:
         """(n,) radians about the vertical, which mean something while it stays upright."""
         return 2 * np.unwrap(np.arctan2(self.rotations[:, 3], self.rotations[:, 0]))
 
+    @property
+    def impossible(self) -> bool:
+        """Whether the trajector goes deep into a closed landmark, so that a size must be wrong."""
+        for index, landmark in enumerate(self.setting.landmarks):
+            sunk = (self.bottoms < landmark.top - 2 * NUDGED) & (not landmark.holds)
+            if (self.around(landmark, None, pushed=not index)[0][sunk] < -NUDGED).any():
+                return not self.flat
+        return False
+
     def point(self, tip: Floats | None) -> Floats:
         """(n, 3): the centre, or the point at `tip`, (3,), in the trajector's own axes."""
         return self.positions if tip is None else self.positions + matrices(self.orientations) @ tip

@@ -3,6 +3,7 @@
 import cmath
 import math
 from dataclasses import dataclass
+from itertools import pairwise
 from typing import Self
 
 import numpy as np
@@ -67,7 +68,7 @@ class Draft:
         """Join the tied poses by stretches shaped as those `shown`. `turn` is for a stretch with
         no direction of its own, and `bow` bends each to its left by so many metres."""
         marks = np.flatnonzero(self.tied).tolist()
-        for first, last in zip(marks, marks[1:], strict=False):
+        for first, last in pairwise(marks):
             if last == first + 1:
                 continue
             steps, free = slice(first, last + 1), slice(first + 1, last)

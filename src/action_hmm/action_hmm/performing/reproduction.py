@@ -40,6 +40,8 @@ EXAMPLES, PLACES = 2, 6
 BOWS = 0.0, 0.05, -0.05, 0.1, -0.1, 0.16, -0.16
 # How far a loop is shrunk, step by step, to fit its landmark.
 SHRINKING = 1.0, 0.85, 0.7, 0.55, 0.4
+# Metres by which a circle is widened, where an arm needs the room.
+WIDER = 0.025, 0.06, 0.1
 # Metres between a thing that is set down and its neighbours.
 ROOM = 0.002
 
@@ -76,9 +78,10 @@ class Reproduction:
             found = Support.of(*setting)
             if found.landmark != needed.landmark or found.relation == Relation.AIR:
                 raise MotionError(f"{thing} is not {needed} {self._name(needed.landmark)}")
-        for name, other in scene.items():
-            if name != thing and other.lies_on(self.start):
-                raise MotionError(f"{name} lies {'in' if self.start.holds else 'on'} {thing}")
+        for moved in self.names[: 1 + bool(skill.event and skill.event.pushes)]:
+            for name, other in scene.items():
+                if name != moved and other.lies_on(below := scene[moved]):
+                    raise MotionError(f"{name} lies {'in' if below.holds else 'on'} {moved}")
         entered = [skill.support.landmark] * (skill.support.relation == Relation.IN)
         for index in entered + (
             [skill.event.landmark] if skill.event and skill.event.enters else []
@@ -155,7 +158,7 @@ class Reproduction:
         if event.enters:
             found.append(Variant(depth=0.65))
         if event.circles:
-            return [*found, Variant(wider=0.025)]
+            return found + [Variant(wider=metres) for metres in WIDER]
         if event.tips or event.repeats or event.touches:  # then any side of the landmark will do
             turns = (0.7, -0.7, 1.5, -1.5, math.pi) if event.axes == Axes.LINE else (math.pi,)
             found += [Variant(turn) for turn in turns[: 5 if event.over else 2] if not event.enters]

@@ -23,6 +23,8 @@ from qtc_perception.tracks import Episode, Roles, Track
 MOST_LESSONS = 8
 # Where the lowest centre is within these heights, in metres, the table is taken to be at 0.
 STANDING = 0.002, 0.2
+# Metres by which a size may disagree with a lesson, and still be that of the object shown.
+SAME_HEIGHT = 0.012
 
 _SKILLS = WeakKeyDictionary[Verb, tuple[str, Skill]]()
 
@@ -30,7 +32,8 @@ _SKILLS = WeakKeyDictionary[Verb, tuple[str, Skill]]()
 def skill_of(
     known: Interpreter, action: str, sizes: Mapping[str, Body], tracker: Pose | None = None
 ) -> Skill:
-    """`sizes` are for objects whose lessons give none. `tracker` is the lessons' frame, as a pose
+    """`sizes` are for objects whose lessons give none, unless the lessons contradict them.
+     `tracker` is the lessons' frame, as a pose
     in the frame that commands are carried out in."""
     verb, key = known.verb(action), repr((sorted(sizes.items()), tracker))
     if verb not in _SKILLS or _SKILLS[verb][0] != key:
@@ -43,10 +46,14 @@ def skill_of(
         pairs = [episode.pair(roles) for episode, roles in lessons]
         if not verb.preset.metric:  # which keeps no phases
             seen = observe([steady(pair) for pair in pairs], PRESETS["default"])
-        courses = [
-            Course.of(pair, *_solids(*lesson, [episode for episode, _ in lessons], sizes))
-            for pair, lesson in zip(pairs, lessons, strict=True)
-        ]
+        episodes = [episode for episode, _ in lessons]
+        for assumed in (sizes, {}):
+            courses = [
+                Course.of(pair, *_solids(*lesson, episodes, assumed))
+                for pair, lesson in zip(pairs, lessons, strict=True)
+            ]
+            if not (assumed and any(course.impossible for course in courses)):
+                break
         _SKILLS[verb] = key, Skill(seen, courses)
     return _SKILLS[verb][1]
 
@@ -72,7 +79,10 @@ def _solids(
     grounded = STANDING[0] < min(lowest.values()) < STANDING[1]
     for name in names:
         body, track = episode.bodies.get(name, Body()), episode.tracks[name].trusted
-        body = body if body.size else sizes.get(name, body)
+        given = sizes.get(name, body)
+        if not body.size and given.size:
+            fits = not grounded or abs(given.size[2] - 2 * lowest[name]) < SAME_HEIGHT
+            body = given if fits else body
         size = np.maximum(body.size or CUBE, 0.001)
         if not body.size and grounded and lowest[name] < STANDING[1]:
             size[2] = 2 * lowest[name]
