@@ -6,13 +6,15 @@ from typing import NamedTuple
 
 import numpy as np
 import toppra
+from scipy.interpolate import CubicHermiteSpline
 from toppra.constraint import JointAccelerationConstraint, JointVelocityConstraint
 
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats, covered
 
 PERIOD = 0.04
-CLOSEST_KNOTS = 0.008  # seconds at full speed
+CLOSEST_KNOTS, FARTHEST_KNOTS = 0.008, 0.06  # seconds at full speed
+CRAWL = 0.25  # the least share of its neighbours' rates at which a grid point is passed
 
 
 class Trajectory(NamedTuple):
@@ -47,26 +49,43 @@ def timed(
         if min(reached - seconds[distinct[-1]], seconds[-1] - reached) > CLOSEST_KNOTS:
             distinct.append(i)
     distinct.append(len(seconds) - 1)
-    knots = seconds[distinct]
-    # So is the spline's own parameter, which tells how far along each sample is.
-    points, speeds = np.column_stack([points, seconds]), np.append(speeds, 2.0)
-    spline = toppra.SplineInterpolator(knots, points[distinct], bc_type="natural")
-    accelerations = np.append(np.full(len(velocity), acceleration), [np.finfo(np.float32).max] * 2)
+    # So would a long step into a corner.
+    parts = np.r_[0, np.ceil(np.diff(seconds[distinct]) / FARTHEST_KNOTS).cumsum()]
+    knots = np.interp(np.arange(parts[-1] + 1), parts, seconds[distinct])
+    points = np.column_stack([np.interp(knots, seconds[distinct], p) for p in points[distinct].T])
+    spline = toppra.SplineInterpolator(knots, points, bc_type="natural")
+    accelerations = np.append(np.full(len(velocity), acceleration), np.finfo(np.float32).max)
     limits = [JointVelocityConstraint(speeds), JointAccelerationConstraint(accelerations)]
-    grid = np.linspace(0, knots[-1], 2 * len(knots) + 10)
+    # The spline bends most sharply at its knots, so each is a point of the grid.
+    grid = np.interp(np.arange(3 * len(knots) - 2) / 3, np.arange(len(knots)), knots)
     solver = toppra.algorithm.TOPPRA(limits, spline, gridpoints=grid, solver_wrapper="seidel")
-    if (curve := solver.compute_trajectory()) is None:
+    rates = solver.compute_parameterization(0, 0)[1]
+    if rates is None or not np.isfinite(rates).all():
         raise MotionError("I cannot time this path within my limits")
-    times = np.linspace(0, curve.duration, int(curve.duration / PERIOD) + 2)
-    samples, velocities = curve(times), curve(times, 1)[:, :-2]
-    places = np.interp(np.maximum.accumulate(samples[:, -1]), seconds, np.arange(len(path)))
+    times, reached, rate = _sampled(grid, rates)
+    samples, velocities = spline(reached), spline(reached, 1)[:, :-1] * rate[:, None]
+    places = np.interp(reached, seconds, np.arange(len(path)))
     places[[0, -1]] = 0, len(path) - 1
     velocities[[0, -1]] = 0  # controllers want exactly 0
     # TOPP-RA holds the limits at its grid points only, so take up what is left between them.
     too_fast = abs(velocities / velocity).max()
     too_sharp = abs(np.diff(velocities, axis=0)).max() / times[1] / acceleration
-    trajectory = Trajectory(times, samples[:, :-2], velocities)
+    trajectory = Trajectory(times, samples[:, :-1], velocities)
     return trajectory.slowed(max(1.0, too_fast, too_sharp**0.5)), places
+
+
+def _sampled(grid: Floats, rates: Floats) -> tuple[Floats, Floats, Floats]:
+    """Evenly spaced times, and at each the path's parameter and its rate, from those at a grid.
+
+    TOPP-RA's own trajectory is a new spline in time, which can swing far off the checked path.
+    """
+    # At a corner it may stop dead, and two such stops in a row would never end.
+    rates = rates.clip(0, 2.0)
+    rates[1:-1] = np.maximum(rates[1:-1], CRAWL * np.maximum(rates[2:], rates[:-2]).clip(0.1))
+    passed = np.r_[0, (2 * np.diff(grid) / (rates[1:] + rates[:-1])).cumsum()]
+    times = np.linspace(0, passed[-1], int(passed[-1] / PERIOD) + 2)
+    course = CubicHermiteSpline(passed, grid, rates)
+    return times, course(times), course(times, 1)
 
 
 def paused(
