@@ -26,6 +26,8 @@ PATIENCE = 30.0
 CREEP = 0.04
 # Poses of a motion before a contact, from which on its effect may be seen.
 LEAD = 3
+# Metres by which a plan must miss an object that has moved since it was made.
+BERTH = 0.008
 
 
 class Task(NamedTuple):
@@ -75,7 +77,7 @@ class Execution:
         self._arm, self._planner, self._watch, self._operator = arm, planner, watch, operator
         self._gripper = planner.robot.gripper
         self.moved = False
-        self.knocked: dict[str, float] = {}  # metres by which the arm has moved a landmark unasked
+        self.knocked: dict[str, float] = {}  # metres by which the arm has moved an object unasked
         self._plan: Plan
         self._task: Task
         self._watched: set[str] = set()  # that the rest of the plan depends on
@@ -357,7 +359,7 @@ class Execution:
                 self._given += metres
                 if motion.pushed.any() or self._given < GIVE:
                     continue
-            elif ours and name in landmarks and name not in self._riders:
+            elif ours and name != thing and name not in self._riders:
                 self.knocked[name] = self.knocked.get(name, 0.0) + metres
             if name in self._watched and name not in self._riders:
                 outdated = OutdatedError(f"{name} has moved", name)
@@ -367,8 +369,18 @@ class Execution:
             raise outdated
         if others:
             scene = {n: s for n, s in self._watch.scene.items() if n not in self._riders}
-            if self._planner.obstruction(self._plan, scene, self._seconds):
+            scene |= {n: scene[n]._replace(size=scene[n].size + 2 * BERTH) for n in others}
+            blocks = motion.pushed.any() and any(map(self._is_in_lane, others))
+            if blocks or self._planner.obstruction(self._plan, scene, self._seconds):
                 raise OutdatedError(f"{others[0]} is in my way", others[0])
+
+    def _is_in_lane(self, name: str) -> bool:
+        """Whether the rest of a push may take the landmark to this object."""
+        motion, scene = self._plan.motion, self._watch.scene
+        pushed, other = scene[motion.landmarks[0]], scene[name]
+        rest = motion.pushed[int(self._place) :]
+        apart = np.linalg.norm((pushed.position + rest - rest[0] - other.position)[:, :2], axis=1)
+        return bool(apart[1:].min(initial=math.inf) < min(pushed.radius + other.radius, apart[0]))
 
     def _report(self, phase: str) -> None:
         self._operator.report(phase, min(self._seconds / self._plan.duration, 1.0))

@@ -6,7 +6,7 @@ from arm_motion.planning import Planner
 from arm_motion.plans import Grasp
 from command_executive.arm import AT_END, Arm, opening
 from command_executive.execution import Execution, Operator, Task
-from command_executive.watch import GIVE, Watch
+from command_executive.watch import SLIGHT, Watch
 from coordinator.commands.intent import Intent, in_words, set_down
 from coordinator.describing import Interpreter
 from grounding_base.errors import MotionError
@@ -136,9 +136,9 @@ class Executive:
                 raise MotionError(f"I dropped {intent.thing}")
             scene[intent.thing] = watch.carried()
         for name, metres in execution.knocked.items():
-            if metres > GIVE:
+            if metres > SLIGHT:
                 raise MotionError(f"I knocked {name} by {100 * metres:.0f} cm")
-        left_out = watch.theirs - watch.ours - set(named)
+        left_out = watch.theirs - set(named)
         seen = {name: track for name, track in watch.tracks().items() if name not in left_out}
         if fault := intent.verdict(motion, seen, scene):
             raise MotionError(fault.removesuffix("."))

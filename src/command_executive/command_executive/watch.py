@@ -53,7 +53,7 @@ class Watch:
 
     def __init__(self, arm: Arm, planner: Planner, hands: Collection[str]) -> None:
         self._arm, self._planner, self._hands, self._sight = arm, planner, hands, arm.sight
-        self._began = self._sight.clock()
+        self._began, self._fastest = self._sight.clock(), planner.robot.tool_speed
         self.grasp: Grasp | None = None  # while the fingers hold an object
         self.scene: Scene = {}  # where each object is taken to be
         self.ours, self.theirs = set[str](), set[str]()  # that the arm, and somebody else, moved
@@ -134,14 +134,13 @@ class Watch:
                 continue
             if (before := self.scene.get(name)) is None:
                 self.scene[name] = latest
-                self._causes[name] = now, False
                 self.theirs.add(name)
                 found.append(Change(name, math.inf, False))
             elif after := self._moved(name, before, latest):
                 # One move has one cause, though what somebody moves may pass close by the arm.
                 when, ours = self._causes.get(name, (-math.inf, False))
-                if now - when > 2 * WINDOW:
-                    ours = self._is_ours(name, before)
+                if self._unmoved.get(name, now) - when > WINDOW / 2:
+                    ours = self._is_ours(name, before, after)
                 self._causes[name] = now, ours
                 (self.ours if ours else self.theirs).add(name)
                 self.scene[name] = after
@@ -194,8 +193,11 @@ class Watch:
             glance if metres > SUDDEN or angle > TURNED or min(metres, settled) > SLIGHT else None
         )
 
-    def _is_ours(self, name: str, before: Solid) -> bool:
+    def _is_ours(self, name: str, before: Solid, after: Solid) -> bool:
         """Whether the arm was at it since it was last seen in place, or what the arm moved is."""
+        seconds = self._sight.last_seen(name) - self._unmoved.get(name, self._began) + GLANCE
+        if math.dist(before.position, after.position) > self._fastest * seconds + SLIGHT:
+            return False
         for other in self.ours.intersection(self.scene) - {name}:
             if not (self.grasp and other == self.grasp.thing):  # that is part of the arm's sweep
                 solid = self.scene[other]

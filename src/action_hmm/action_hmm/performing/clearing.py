@@ -8,8 +8,8 @@ from action_hmm.features.paths import length, planar
 from action_hmm.performing.drafts import HOVER, Draft
 from action_hmm.performing.obstacles import Obstacles
 from action_hmm.performing.outlines import Outlines, half_heights, spatial
-from qtc_perception.motions import STRIDE, TURNING_STRIDE, Motion
-from qtc_perception.rotations import angles_between, continuous
+from qtc_perception.motions import STRIDE, TURNING_STRIDE, Mask, Motion
+from qtc_perception.rotations import angles_between, continuous, matrices
 from qtc_perception.solids import Scene
 from qtc_perception.tracks import Floats, covered
 
@@ -20,16 +20,8 @@ ABOVE, SUNK = 0.018, 0.004
 # Height gained for each metre of the way to an obstacle.
 SLOPE = 2.5
 # The columns of a table of poses.
-PLACE, TURN, PROGRESS, TIED, LOOPING, BESIDE, PUSHED, PAUSE = (
-    slice(0, 3),
-    slice(3, 7),
-    7,
-    8,
-    9,
-    10,
-    slice(11, 14),
-    14,
-)
+PLACE, TURN, PUSHED = slice(0, 3), slice(3, 7), slice(11, 14)
+PROGRESS, TIED, LOOPING, BESIDE, PAUSE = 7, 8, 9, 10, 14
 
 
 class Cleared(NamedTuple):
@@ -48,11 +40,10 @@ def cleared(
     rows = _dense(np.column_stack([*poses, *marks, spatial(draft.pushed), draft.pauses]))
     tied, looping, beside = (rows[:, column] > 0.999 for column in (TIED, LOOPING, BESIDE))
     half, heights = half_heights(draft.thing, rows[:, TURN]), rows[:, 2]
-    needed = _needed(Obstacles(draft.thing, others), rows, names[1:2])
-    least, inner = (
-        needed.max(axis=1, initial=-np.inf),
-        np.r_[False, np.ones(len(rows) - 2, bool), False],
-    )
+    inner = np.r_[False, np.ones(len(rows) - 2, bool), False]
+    pinned = ~inner if may_rise and not slides else tied
+    needed = _needed(Obstacles(draft.thing, others), rows, pinned, names[1:2])
+    least = needed.max(axis=1, initial=-np.inf)
     blocked = (least > heights + SUNK) & inner
     deficits = np.where(blocked & tied, least - heights, 0)
     blocker = None
@@ -69,17 +60,19 @@ def cleared(
     if slides:  # nothing is gained by following the tracker's noise
         risen = np.where(risen < half + 3 * SUNK, np.minimum(risen, floor), risen)
     heights[:] = np.where(free, risen, np.where(blocked, least + HOVER, heights))
-    rows[:, TIED] = ~free | looping | (slides & (heights < floor + SUNK) & ~blocked)
+    # An arm may raise a path that only passes, but not one on which the thing is tipped or slid.
+    tipped = tied & (matrices(rows[:, TURN])[:, 2] @ matrices(rows[0, TURN])[2] < 0.9)
+    rows[:, TIED] = ~free | looping | tipped | (slides & (heights < floor + SUNK) & ~blocked)
     rows[:, BESIDE] = beside
     return Cleared(
         _motion(draft, names, others, _dense(_stepped(rows))), bool(blocked.any()), blocker
     )
 
 
-def _needed(obstacles: Obstacles, rows: Floats, touched: tuple[str, ...]) -> Floats:
+def _needed(obstacles: Obstacles, rows: Floats, tied: Mask, touched: tuple[str, ...]) -> Floats:
     """(n, k): the least height of each pose over each obstacle."""
-    level, tied = planar(rows[:, PLACE]), rows[:, TIED] > 0.999
-    exempt = np.outer(rows[:, BESIDE] > 0, np.isin(obstacles.names, touched))
+    level = planar(rows[:, PLACE])
+    exempt = np.outer(rows[:, BESIDE] > 0.999, np.isin(obstacles.names, touched))
     margins = np.full(len(obstacles.names), MARGINS[0])
     for narrower in MARGINS[1:]:
         least = obstacles.heights(level[tied], rows[tied, TURN], margins)

@@ -104,6 +104,7 @@ class Variant:
     depth: float = 1.0  # as a share of that shown
     wider: float = 0.0  # metres further from the landmark
     scale: float = 1.0  # of a loop
+    upright: bool = False  # a tool that was held at a slant stands straight
 
 
 def tie_event(
@@ -142,6 +143,7 @@ def tie_event(
         offsets = Outlines(landmark, None, orientations).offsets(
             old.separations(middle), np.angle(middle) + turn
         )
+        offsets *= not variant.upright  # it was off centre to make room for the slant
         offsets += (shown - middle) * cmath.exp(1j * turn) * variant.scale
     elif event.touches and not event.over:
         gaps = np.maximum(separations - max(separations.min(), 0), 0)
@@ -171,7 +173,7 @@ def _heights(event: Event, shown: Floats, taught: Solid, landmark: Solid) -> Flo
     """Above the landmark's top they stay metres. Below it they are shares of its depth."""
     if event.touches and event.over:
         shown = shown - max(shown.min(), 0)
-        return np.where(shown < TOUCH / 2, 0.0, shown)
+        return np.where(shown < 0.8 * TOUCH, 0.0, shown)
     old, new = (
         solid.top - (solid.floor if event.enters and solid.holds else solid.bottom)
         for solid in (taught, landmark)

@@ -24,7 +24,9 @@ NEAR, TOUCH, DIP = 0.035, 0.012, 0.025
 CIRCLED = 1.2 * math.pi
 # The share of the examples that must be near in a phase.
 AGREEING = 0.8
-AXES = {Axes.LINE: 0.8, Axes.WORLD: 0.15, Axes.LANDMARK: 0.05}
+# How often a push follows each, and how often strokes do.
+PUSHES = {Axes.LINE: 0.8, Axes.WORLD: 0.15, Axes.LANDMARK: 0.05}
+STROKES = {Axes.LINE: 0.2, Axes.WORLD: 0.15, Axes.LANDMARK: 0.65}
 
 
 class Example(NamedTuple):
@@ -119,6 +121,9 @@ class Event(NamedTuple):
         repeats, turned, touches, over, enters = (np.median(kinds, axis=0) > 0.5).tolist()
         if not (circles or pushes or closest < 2 * NEAR):
             return None
+        passes = not (circles or pushes or repeats or turned or over)
+        if passes and len(examples) == 1 and not _rebounds(courses[0], steps[0]):
+            return None  # to pass close by once is chance
         axes = _axes([examples[i] for i in steps], pushes=bool(pushes), repeats=repeats)
         kind = repeats, turned and tips, touches or bool(pushes), over, enters
         return cls(landmark, steps, *axes, pushes, circles, *kind)
@@ -165,6 +170,11 @@ def _core(
     return range(first, last + 1) if comes and (leaves or dips) else None
 
 
+def _rebounds(course: Course, steps: range) -> bool:
+    first, middle, last = course.positions[[steps[0], steps[len(steps) // 2], steps[-1]]]
+    return bool((middle - first) @ (last - middle) < 0)
+
+
 def _kind(example: Example, visit: Visit, steps: range, landmark: int) -> list[bool]:
     course, other = example.course, example.course.setting.landmarks[landmark]
     over, heights = visit.over[steps], visit.heights[steps]
@@ -186,6 +196,7 @@ def _axes(examples: Sequence[Example], *, pushes: bool, repeats: bool) -> tuple[
         shift = planar(course.pushed[-1])
         directions.append(cmath.phase(shift) if pushes else cmath.phase((strokes**2).sum()) / 2)
     settings, period = [e.course.setting for e in examples], math.tau if pushes else math.pi
-    fits = {axes: agreement(np.array(directions), axes, settings, period) for axes in AXES}
-    best = max(AXES, key=lambda axes: math.log(AXES[axes]) + fits[axes][1])
+    priors = PUSHES if pushes else STROKES
+    fits = {axes: agreement(np.array(directions), axes, settings, period) for axes in priors}
+    best = max(priors, key=lambda axes: math.log(priors[axes]) + fits[axes][1])
     return best, fits[best][0]

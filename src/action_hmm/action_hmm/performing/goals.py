@@ -14,6 +14,7 @@ from action_hmm.performing.axes import Axes
 from action_hmm.performing.courses import Course, Setting
 from action_hmm.performing.evidence import Fit, about_mean, angles, scatter, wrapped
 from action_hmm.performing.outlines import OVERLAP, Outlines, separation
+from qtc_perception.rotations import matrices
 from qtc_perception.solids import Solid
 from qtc_perception.tracks import Floats
 
@@ -27,6 +28,8 @@ USUAL_GAP, USUAL_SHIFT, AREA = 0.06, 0.2, 0.5
 MISS, MISS_ANGLE, DEVIATIONS = 0.02, 0.3, 2.0
 # The least gap that is aimed at, in metres, so as not to knock the landmark.
 HAIR = 0.004
+# The share of its radius by which a thing shifts when it is laid on another side.
+ROLLING = 0.4
 
 
 class Origin(Enum):
@@ -90,6 +93,7 @@ class Ending(NamedTuple):
     distance: float  # metres, a separation or a share, as the origin has it
     bearing: float  # radians from the frame's x axis; NaN if it has none
     period: float
+    slack: float  # metres that a thing may shift just by being laid on another side
 
     @classmethod
     def of(cls, frame: Frame, setting: Setting, end: Solid) -> Self:
@@ -101,7 +105,9 @@ class Ending(NamedTuple):
             distance *= USUAL_SHIFT / frame.span(setting)
         axes = frame.axes and frame.axes.of(setting, frame.landmark)
         direction, period = axes or (math.nan, math.tau)
-        return cls(offset, distance, cmath.phase(offset) - direction, period)
+        upward = matrices(np.array([end.orientation, setting.thing.orientation]))[:, 2]
+        slack = ROLLING * end.radius * bool(upward[0] @ upward[1] < 0.8)
+        return cls(offset, distance, cmath.phase(offset) - direction, period, slack)
 
 
 class Goal(NamedTuple):
@@ -119,6 +125,7 @@ class Goal(NamedTuple):
             anywhere = frame.origin == Origin.WORLD
             place = complex(offsets.mean()) * anywhere
             spread = SOMEWHERE if anywhere else BACK if frame.origin == Origin.START else CENTRED
+            spread += median(ending.slack for ending in endings)
             squares = float(np.square(abs(offsets - place)).sum())
             evidence = scatter(squares, 2 * (count - anywhere), spread)
             evidence += math.log(frame.prior) - anywhere * math.log(AREA * count)
@@ -195,22 +202,26 @@ class Goal(NamedTuple):
         return math.hypot(off * (off > allowed), aside * (aside > MISS))
 
     def __str__(self) -> str:
-        origin, axes = self.frame[:2]
-        if axes is None or origin == Origin.MIDDLE:
-            return {
-                Origin.START: "back where it was",
-                Origin.SURFACE: "at the other object",
-                Origin.MIDDLE: "between the two",
-                Origin.WORLD: "at the same place in the room",
-            }[origin]
-        side = {
-            Axes.LINE: "in line with the two objects",
-            Axes.WORLD: "in the same direction on the table",
-            Axes.LANDMARK: "as the other object is turned",
-            Axes.THING: "as it is turned itself",
-        }.get(axes, "in any direction")
-        start = "as far from its start" if origin == Origin.START else "as near the other object"
-        return f"{'part of the way there' if origin == Origin.SPAN else start}, {side}"
+        """With {0} and {1} for the landmarks."""
+        (origin, axes), other = self.frame[:2], f"{{{self.frame.landmark}}}"
+        if origin == Origin.MIDDLE:
+            return "between {0} and {1}"
+        if origin == Origin.SPAN:
+            return f"part of the way to {other}"
+        if origin == Origin.WORLD:
+            return "at the same place in the room as you showed"
+        if axes is None:
+            return "back where it was" if origin == Origin.START else f"at the middle of {other}"
+        if origin == Origin.START:
+            along = {Axes.LINE: f"from {other}", Axes.THING: "from its own sides"}
+            seen = f"as seen {along[axes]}" if axes in along else "on the table"
+            way = "in any direction" if axes == Axes.FREE else f"in the same direction {seen}"
+            return f"moved as far as you showed, {way}"
+        return {
+            Axes.LINE: f"on a side of {other} that depends on where it starts",
+            Axes.WORLD: f"on the same side of {other} as you showed",
+            Axes.LANDMARK: f"on a side of {other} that turns with it",
+        }.get(axes, f"on any side of {other}")
 
 
 def goals(courses: Sequence[Course]) -> tuple[list[tuple[Goal, float]], int | None]:

@@ -82,7 +82,8 @@ def _heights(
     found = np.full((len(places), len(rows)), -np.inf)
     for k in range(len(rows)):
         x, y, cos, sin, long, wide, is_round, top, floor = rows[k]
-        outer, inner = margins[k], -WALL - max(margins[k], 0.0)
+        outer = margins[k]
+        inner = min(-WALL - outer, outer - ON_EDGES)  # or the wall would slip between two points
         for i in range(len(places)):
             east, north, turn = places[i, 0] - x, places[i, 1] - y, turns[i]
             if math.hypot(east, north) > radius + math.hypot(long, wide) + outer:

@@ -35,11 +35,12 @@ from qtc_perception.solids import Scene, Solid
 from qtc_perception.tracks import Floats
 
 # Examples that are imitated in turn, and places that are tried for the goal with each.
-EXAMPLES, PLACES = 2, 6
+EXAMPLES, PLACES = 3, 6
 # Metres by which a sliding thing's path is bent, to pass what is in its way.
 BOWS = 0.0, 0.05, -0.05, 0.1, -0.1, 0.16, -0.16
-# How far a loop is shrunk, step by step, to fit its landmark.
-SHRINKING = 1.0, 0.85, 0.7, 0.55, 0.4
+# A loop is shrunk by this factor at a time to fit its landmark, down to this share of the size
+# that it would have in proportion.
+SHRINKING, SMALLEST = 0.9, 0.75
 # Metres by which a circle is widened, where an arm needs the room.
 WIDER = 0.025, 0.06, 0.1
 # Metres between a thing that is set down and its neighbours.
@@ -66,7 +67,11 @@ class Reproduction:
         doubts = [goal] * (not skill.ends_with_event) + [turn] * (not skill.tipping)
         self.probability = math.prod(doubt.probability for doubt in doubts)
         worst = min(doubts, key=lambda doubt: doubt.probability, default=None)
-        self.readings = (str(worst.reading), str(worst.rival)) if worst and worst.rival else None
+        rivals = (worst.reading, worst.rival) if worst and worst.rival else ()
+        self.readings = [self.worded(reading) for reading in rivals]
+
+    def worded(self, reading: object) -> str:
+        return str(reading).format(*self.names[1:])
 
     def setting(self, scene: Scene) -> Setting:
         """The trajector as it was at first, and the landmarks as they are in this scene."""
@@ -124,20 +129,13 @@ class Reproduction:
         """Each way to turn the thing, (n, 4) for the example's poses, with the event's variant."""
         skill, course, start = self.skill, example.course, setting.thing.orientation
         if tipping := skill.tipping:
-            rests = skill.support.relation != Relation.AIR
-            ways = [
-                (
-                    tipped(
-                        course,
-                        start,
-                        lean + variant.turn * (tipping.axes == Axes.LINE),
-                        rests=rests,
-                    ),
-                    variant,
-                )
-                for variant in self._variants()
-                for lean in tipping.leans(setting)
-            ]
+            rests, ways = skill.support.relation != Relation.AIR, []
+            for variant in self._variants():
+                slant = np.median(course.tilts[course.tilts > 0.8 * course.tilts.max()])
+                scale = math.pi / 2 / slant if variant.upright else 1.0
+                for lean in tipping.leans(setting):
+                    lean += variant.turn * (tipping.axes == Axes.LINE)
+                    ways.append((tipped(course, start, lean, scale, rests=rests), variant))
             upward = np.array([matrices(way[-1])[2, 2] for way, _ in ways])
             misses = abs(upward - tipping.upward)
             yield from (
@@ -156,7 +154,8 @@ class Reproduction:
         if event is None or event.pushes:
             return found
         if event.enters:
-            found.append(Variant(depth=0.65))
+            found += [Variant(upright=True)] * event.tips
+            found.append(Variant(depth=0.65, upright=event.tips))
         if event.circles:
             return found + [Variant(wider=metres) for metres in WIDER]
         if event.tips or event.repeats or event.touches:  # then any side of the landmark will do
@@ -208,23 +207,24 @@ class Reproduction:
         event, example = self.skill.event, self.skill.examples[index]
         if event is None:
             return shown.copy()
-        name, landmark, scale = self._name(event.landmark), setting.landmarks[event.landmark], 1.0
-        if self.skill.loop_grows:
-            taught = example.course.setting.landmarks[event.landmark]
-            scale = float(landmark.size[:2].mean() / taught.size[:2].mean())
-        for share in SHRINKING:
+        name, landmark = self._name(event.landmark), setting.landmarks[event.landmark]
+        taught = example.course.setting.landmarks[event.landmark]
+        ratio = float(landmark.size[:2].mean() / taught.size[:2].mean())
+        scale = ratio if self.skill.loop_grows else 1.0
+        while scale > SMALLEST * min(ratio, 1):
             draft = shown.copy()
-            tie_event(draft, event, index, example, setting, replace(variant, scale=scale * share))
+            tie_event(draft, event, index, example, setting, replace(variant, scale=scale))
             if not (event.repeats and event.over):
                 return draft
             centres, turns = draft.centres[draft.tied], draft.orientations[draft.tied]
             if event.enters:
                 walls = Obstacles(setting.thing, {name: others[name]})
-                least = walls.heights(planar(centres), turns, np.array([2 * SUNK]))[:, 0]
+                least = walls.heights(planar(centres), turns, np.array([SUNK]))[:, 0]
                 if (least < centres[:, 2] + 3 * SUNK).all():
                     return draft
             elif event.tips or all(map(landmark.covers, centres[::3])):
                 return draft
+            scale *= SHRINKING
         raise MotionError(f"{name} is too small for that")
 
     def _rest(self, end: Solid, setting: Setting, others: Scene) -> float:
@@ -289,7 +289,7 @@ class Reproduction:
             self.names if not (event and event.landmark) else (self.names[0], *self.names[:0:-1])
         )
         others = {name: solid for name, solid in scene.items() if name != names[0]}
-        exact = bool(event and (event.touches or event.tips or event.repeats or event.enters))
+        exact = bool(event and (event.touches or event.repeats or event.enters))
         tries = []
         for bow in BOWS if skill.slides else BOWS[:1]:
             draft.bend(shown, new[0] - old[0] if old and new else 0.0, bow)
@@ -297,7 +297,7 @@ class Reproduction:
             if not tries[-1].lifted:
                 break
         motion, _, blocker = tries[0] if tries[-1].lifted else tries[-1]
-        if blocker and exact:
+        if blocker and (exact or (skill.tipping and blocker not in names)):
             raise MotionError(f"{blocker} is in the way")
         turnable = not (skill.tipping or skill.twists or self.yaw.angle)
         return motion._replace(held=skill.support.relation == Relation.AIR, turnable=turnable)

@@ -25,6 +25,8 @@ TIPPED, SWAY, CARELESS, ALIGNED, MISS = 0.5, 0.17, 1.0, 0.07, 0.13
 KEPT, CHANCE, BY_ANGLE = 0.6, 0.08, 0.15
 ALIGNMENTS = {Axes.LANDMARK: 0.12, Axes.WORLD: 0.03, Axes.LINE: 0.02, Axes.BETWEEN: 0.02}
 LEANS = {Axes.LINE: 0.45, Axes.THING: 0.35, Axes.WORLD: 0.05, Axes.FREE: 0.15}
+# A long thing that lies flat is this much likelier to be tipped about one of its own axes.
+LYING = 5.0
 
 
 class Yaw(NamedTuple):
@@ -55,9 +57,10 @@ class Yaw(NamedTuple):
         return abs(wrapped(turn - self.turn(setting), period)) < max(MISS, self.angle.deviation)
 
     def __str__(self) -> str:
+        """With {0} for the first landmark."""
         if self.angle is None:
             return "turned as it is"
-        other = "the table" if self.axes == Axes.WORLD else "the other object"
+        other = "the table" if self.axes == Axes.WORLD else "{0}"
         return f"lined up with {other}" if self.axes else "turned by the same angle"
 
 
@@ -114,7 +117,11 @@ class Tipping(NamedTuple):
         if not courses or median(course.tilts.max() for course in courses) < TIPPED:
             return None
         leans, options = np.array([lean(course) for course in courses]), []
+        lying = all(
+            2 * c.setting.thing.half_height < c.setting.thing.size.max() / 2 for c in courses
+        )
         for axes, prior in LEANS.items():
+            prior *= LYING if lying and axes == Axes.THING else 1
             fit, evidence = agreement(leans, axes, [course.setting for course in courses])
             options.append((math.log(prior) + evidence, axes, fit))
         _, axes, angle = max(options, key=lambda option: option[0])
@@ -144,11 +151,18 @@ def agreement(
     return fit.mean, fit.evidence - unknown - len(known) * math.log(math.tau / period)
 
 
-def tipped(course: Course, start: Floats, direction: float, *, rests: bool) -> Floats:
-    """(n, 4): the course's rotation done from the orientation `start`, leaning in `direction`.
+def tipped(
+    course: Course, start: Floats, direction: float, scale: float = 1.0, *, rests: bool
+) -> Floats:
+    """(n, 4): the course's rotation, `scale` times as far, done from the orientation `start` and
+    leaning in `direction`.
     One that `rests` ends flat on a side."""
     turn = about(UP, direction - lean(course))
     rotations = product(product(turn, course.rotations), inverse(turn))
+    if scale != 1:
+        halves = np.arccos(rotations[:, :1].clip(-1, 1))
+        axes = rotations[:, 1:] / np.maximum(np.sin(halves), 1e-9)
+        rotations = np.hstack([np.cos(scale * halves), np.sin(scale * halves) * axes])
     orientations = product(rotations, start)
     if not rests:
         return orientations

@@ -62,7 +62,11 @@ def _goal(plan: Reproduction, motion: Motion, scene: Scene) -> str | None:
     turn = product(end.orientation, inverse(plan.start.orientation))
     wanted = plan.yaw.turn(setting)
     off = wrapped(2 * math.atan2(turn[3], turn[0]) - wanted)
-    return None if plan.yaw.accepts(setting, wanted + off) else f"{thing} is not {plan.yaw}"
+    return (
+        None
+        if plan.yaw.accepts(setting, wanted + off)
+        else f"{thing} is not {plan.worded(plan.yaw)}"
+    )
 
 
 def _lean(solid: Solid, meant: Solid) -> float:
