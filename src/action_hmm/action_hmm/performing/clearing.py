@@ -53,7 +53,7 @@ def cleared(
     floor = np.maximum(least, half) + (ABOVE * blocked + HOVER if slides else ABOVE)
     if (loose := looping & free).any():  # a loop rises as a whole
         heights[loose] += max((floor - heights)[loose].max(), 0)
-        least[loose] = floor[loose] = -np.inf
+        floor[loose] = heights[loose]
     metres, over = covered(rows[:, :2]), blocked & free
     ramps = floor[over] - SLOPE * abs(metres[:, None] - metres[over])
     risen = np.maximum(np.maximum(heights, floor), ramps.max(axis=1, initial=-np.inf))

@@ -88,6 +88,7 @@ def _heights(
             east, north, turn = places[i, 0] - x, places[i, 1] - y, turns[i]
             if math.hypot(east, north) > radius + math.hypot(long, wide) + outer:
                 continue
+            within = without = -np.inf  # how far it reaches down, inside the wall and elsewhere
             for a, b, c in points:
                 u = east + turn[0, 0] * a + turn[0, 1] * b + turn[0, 2] * c
                 v = north + turn[1, 0] * a + turn[1, 1] * b + turn[1, 2] * c
@@ -95,7 +96,14 @@ def _heights(
                     out = math.sqrt(u * u + v * v) - long
                 else:
                     out = max(abs(u * cos + v * sin) - long, abs(v * cos - u * sin) - wide)
-                if out < outer:
-                    below = turn[2, 0] * a + turn[2, 1] * b + turn[2, 2] * c
-                    found[i, k] = max(found[i, k], (floor if out < inner else top) - below)
+                down = -(turn[2, 0] * a + turn[2, 1] * b + turn[2, 2] * c)
+                if out < inner:
+                    within = max(within, down)
+                else:
+                    without = max(without, down)
+                    if out < outer:
+                        found[i, k] = max(found[i, k], top + down)
+            # A face that spans the wall rests on it, though none of its points may.
+            spans = without > within - WALL
+            found[i, k] = max(found[i, k], (top if spans else floor) + within)
     return found

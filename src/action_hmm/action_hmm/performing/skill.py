@@ -16,7 +16,7 @@ from action_hmm.performing.goals import Origin, goals
 from action_hmm.performing.supports import Height, Relation, Support
 from action_hmm.performing.turning import Tipping, yaws
 from action_hmm.presets import PRESETS
-from action_hmm.states.phases import segmented
+from action_hmm.states.phases import RADIUS, segmented
 from qtc_perception.tracks import Ints
 
 TOLERANCES = np.array([prior.tolerance for prior in PRIORS.values()])
@@ -26,6 +26,9 @@ SLID, STAYS = 0.012, 0.035
 TWISTS = 0.7
 # A loop grows with its landmark if it varies less so, by this factor, than it does in metres.
 PROPORTIONAL = 0.6
+# A loop of a smaller radius, in metres, is the hand's tremor.
+TREMOR = 0.006
+TURNING = LOOP.index("turning")
 
 
 class Skill:
@@ -38,8 +41,10 @@ class Skill:
         }
         shape, count = layout(seen[0].dimension, metric=True), PRESETS["default"].phases
         self._seen, labels, loop = segmented(list(course_of), shape, count)
+        radius, turning = np.median([one.loop[[RADIUS, TURNING]] for one in self._seen], axis=0)
+        repeats = bool(loop) and bool(radius > TREMOR or turning > 0.5)
         self.examples = [
-            _example(course_of[one], one, own, repeats=bool(loop))
+            _example(course_of[one], one, own, repeats=repeats)
             for one, own in zip(self._seen, labels, strict=True)
         ]
         self.courses = list(course_of.values())
