@@ -42,9 +42,9 @@ class CollisionError(MotionError):
 
 
 class Obstacles:
-    """The table, the robot file's obstacles, and a scene's objects."""
+    """The table, the robot file's obstacles, and a scene's objects. One may be `pushed`."""
 
-    def __init__(self, robot: Robot, scene: Scene) -> None:
+    def __init__(self, robot: Robot, scene: Scene, pushed: str | None = None) -> None:
         table = Box((-2.0, -2.0, robot.table - 1), (2.0, 2.0, robot.table))
         fixed = [
             Solid(np.add(box.low, box.high) / 2, UNTURNED, np.subtract(box.high, box.low))
@@ -53,6 +53,7 @@ class Obstacles:
         solids = [*fixed, *scene.values()]
         self.names = [TABLE, *[OBSTACLE] * len(robot.obstacles), *scene]
         self.index = {name: len(fixed) + i for i, name in enumerate(scene)}
+        self.pushed = [] if pushed is None else [self.index[pushed]]
         self.vessels = np.array([solid.shape.open for solid in solids])
         self.hulls = Hulls.joined([hulls(form_of(solid)) for solid in solids])
         self.poses = np.array([[pose_of(solid) for solid in solids]])
@@ -89,6 +90,7 @@ class Collisions:
         margins[2 : links.palm + 1, 0] = CLOSE_BERTH
         margins[2, 0], margins[links.palm, obstacles.vessels] = TOUCH, CLOSE_BERTH
         margins[-2], margins[-1] = FINGER_BERTH, TOUCH * bool(load)
+        margins[-2, obstacles.pushed], margins[links.palm, obstacles.pushed] = TOUCH, CLOSE_BERTH
         if near is not None:
             margins[links.palm, obstacles.index[near]] = CLOSE_BERTH
         if load and load.name in obstacles.index:

@@ -7,13 +7,15 @@ import numpy as np
 from arm_motion.geometry.poses import UP, posed
 from qtc_perception.motions import STRIDE, TURNING_STRIDE, Mask, Motion
 from qtc_perception.rotations import about, angles_between, interpolated, matrices, product
-from qtc_perception.solids import Solid
+from qtc_perception.solids import Scene, Solid
 from qtc_perception.tracks import Floats, covered
 
 # Metres that a radian counts for along a path.
 RADIAN = STRIDE / TURNING_STRIDE
 # Radians from which an object counts as tipped.
 TIPPED = 0.5
+# Radians past its balance from which a leaning object is sure to fall.
+OVERBALANCED = 0.25
 # Metres that a raised stretch extends to each side, and how steeply it then falls.
 PLATEAU, SLOPE = 0.015, 1.5
 
@@ -102,6 +104,54 @@ def turned(motion: Motion, solid: Solid, angle: float) -> Motion | None:
     if abs(ups[1, solid.size.argmax()]) > 0.9:  # it is stood on end
         return motion._replace(orientations=product(turns, orientations))
     return None
+
+
+def facing(motion: Motion, centre: Floats, share: float) -> Motion:
+    """Turning by a `share` of the angle through which it goes round `centre`."""
+    turns = about(UP, share * winding(motion, centre))
+    return motion._replace(orientations=product(turns, motion.orientations))
+
+
+def winding(motion: Motion, centre: Floats) -> Floats:
+    """(n,) radians that it has gone round `centre`, anticlockwise."""
+    x, y, _ = (motion.positions - centre).T
+    angles = np.unwrap(np.arctan2(y, x))
+    return np.asarray(angles - angles[0])
+
+
+def circled(motion: Motion, scene: Scene, least: float) -> list[Floats]:
+    """The centres of the landmarks that it goes `least` radians round, with its heading free."""
+    if not motion.turnable or motion.touching.any():
+        return []
+    return [
+        one.position
+        for one in (scene[name] for name in motion.landmarks)
+        if np.ptp(winding(motion, one.position)) > least
+        and not any(map(one.covers, motion.positions[::3]))
+    ]
+
+
+def leaning(motion: Motion, solid: Solid, angle: float) -> Motion | None:
+    """Ending on an edge, `angle` radians before it lies flat. None if it would not fall flat."""
+    turning, (start, end) = tilts(motion), matrices(motion.orientations[[0, -1]])
+    top = int(np.where(abs(end[2]) < 0.5, abs(start[2]), -1).argmax())
+    ahead = end[:, top] * np.sign(start[2, top])
+    length, height = solid.size[top] / 2, solid.size[abs(end[2]).argmax()] / 2
+    if turning[-1] < 0.1 or math.atan2(length, height) < angle + OVERBALANCED:
+        return None
+    shares, axis = (turning / turning[-1]).clip(0, 1), np.cross(ahead, UP)
+    from_edge = length * ahead + height * UP
+    shift = matrices(about(axis, angle)) @ from_edge - from_edge
+    orientations = product(about(axis, angle * shares), motion.orientations)
+    return moved(motion._replace(orientations=orientations), np.outer(shares, shift))
+
+
+def landed(motion: Motion, solid: Solid) -> Motion:
+    """With one more pose: that of `solid`, where it comes to rest once it is let go."""
+    count = len(motion.positions)
+    longer = resampled(motion, np.r_[0:count, count - 1.0])
+    longer.positions[-1], longer.orientations[-1] = solid.position, solid.orientation
+    return longer._replace(pauses=np.append(motion.pauses, 0))
 
 
 def moved(motion: Motion, offsets: Floats) -> Motion:

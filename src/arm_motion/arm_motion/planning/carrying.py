@@ -20,16 +20,20 @@ ROUNDS = 4
 
 
 class Course(NamedTuple):
-    """A motion, and the (n, 4, 4) poses of any landmark that it moves."""
+    """A motion, and the (n, 4, 4) poses of any landmark that it moves.
+
+    `rest`, (4, 4), is where the object comes to lie, if it is let go while it leans.
+    """
 
     motion: Motion
     pushed: dict[str, Floats]
+    rest: Floats | None = None
 
     def changed(self, motion: Motion) -> "Course":
         """To a motion whose poses stand one for one."""
         motion, places = dense(motion)
         indices = np.ceil(places).astype(int)
-        return Course(motion, {name: poses[indices] for name, poses in self.pushed.items()})
+        return Course(motion, {name: at[indices] for name, at in self.pushed.items()}, self.rest)
 
 
 class Carrying:

@@ -8,7 +8,7 @@ from arm_motion.geometry.collisions import Collisions, Obstacles
 from arm_motion.geometry.links import Links
 from arm_motion.geometry.poses import UP, placed, pose_of, shifted
 from arm_motion.kinematics import unreachable
-from arm_motion.planning.adapting import poses_of, stopped_short
+from arm_motion.planning.adapting import landed, poses_of, stopped_short
 from arm_motion.planning.carrying import Carrying, Course
 from arm_motion.planning.grasps import CLEARANCES, Candidates
 from arm_motion.planning.pushing import Pushing, stroke_of
@@ -35,7 +35,7 @@ class Route(NamedTuple):
     grasp: Grasp
     motion: Motion
     approach: Floats | None
-    carry: Floats  # one for each pose of the motion
+    carry: Floats  # one for each pose of the motion, but for a last one to which the object falls
     retreat: Floats | None  # only until the gripper is clear
     scene: Scene  # afterwards
 
@@ -54,9 +54,10 @@ class Search:
     ) -> None:
         self._links, self._pushing, self._scene = links, pushing, scene
         self._joints, self._held, self._thing = joints, grasp, motion.thing
-        self._solid, self._obstacles = scene[motion.thing], Obstacles(links.robot, scene)
-        self._stroke = stroke_of(motion, scene, links.robot)
-        self._variants = variants(motion, scene, self._stroke, links.robot.table)
+        self._solid, self._stroke = scene[motion.thing], stroke_of(motion, scene, links.robot)
+        pushed = self._stroke.landmark if self._stroke else None
+        self._obstacles = Obstacles(links.robot, scene, pushed)
+        self._end = poses_of(motion)[-1]
         self._drop = longest_drop(motion, scene)
         self._ranking = Ranking(links, self._obstacles, motion.thing, self._solid)
         if grasp is None:
@@ -64,6 +65,8 @@ class Search:
         else:
             width = np.array([links.gap(grasp.fingers) - PLAY])
             self._grasps = Candidates(np.linalg.inv(grasp.pose)[None], width, *np.zeros((2, 1)))
+        closings = self._grasps.tools[:, :3, 1]
+        self._variants = variants(motion, scene, self._stroke, links.robot.table, closings)
         self._postures: dict[int, list[Floats]] = {}
         self._stage = 0  # how far the current attempt has come
 
@@ -107,7 +110,7 @@ class Search:
         if (motion := self._variants[index].made()) is None:
             return None
         if not self._stroke:
-            return Course(motion, {})
+            return Course(motion, {}, self._end if self._variants[index].falls else None)
         first, last = np.flatnonzero(motion.touching)[[0, -1]]
         stroke = self._stroke._replace(first=int(first), last=int(last))
         return Course(motion, {stroke.landmark: self._pushing.predict(motion, self._scene, stroke)})
@@ -170,7 +173,8 @@ class Search:
         course = carrying.cleared(
             course.changed(stopped_short(course.motion, drop)) if drop else course
         )
-        scene = self._scene | {name: placed(self._scene[name], at) for name, at in after.items()}
+        ends = after if course.rest is None else after | {self._thing: course.rest}
+        scene = self._scene | {name: placed(self._scene[name], at) for name, at in ends.items()}
         faults = []
         for posture in self._postures[index]:
             try:
@@ -179,7 +183,10 @@ class Search:
                 if not course.motion.held:
                     retreat = self._retreat(grasp, carry[-1], after, drop)
                 approach = None if self._held else self._approach(grasp, carry[0])
-                return Route(grasp, followed.motion, approach, carry, retreat, scene)
+                motion = followed.motion
+                if drop or course.rest is not None:
+                    motion = landed(motion, scene[self._thing])
+                return Route(grasp, motion, approach, carry, retreat, scene)
             except MotionError as fault:
                 faults.append(fault)
         raise faults[0]

@@ -71,7 +71,7 @@ class Planner:
             )
             homeward = swing(collisions, last.retreat[-1], self.kinematics.home)
             routes[-1] = last._replace(retreat=np.vstack([last.retreat, homeward]))
-        starts = np.cumsum([0] + [len(route.carry) for route in routes[:-1]])
+        starts = np.cumsum([0] + [len(route.motion.positions) for route in routes[:-1]])
         arrays = [
             np.concatenate(parts) for parts in zip(*(r.motion[2:9] for r in routes), strict=True)
         ]
@@ -141,7 +141,9 @@ class Planner:
             None if path is None else self._timed(path, HASTE)[0]
             for path in (route.approach, route.retreat)
         )
-        carry, places = paused(route.carry, route.motion.pauses, lambda p: self._timed(p, 1.0))
+        pauses = route.motion.pauses
+        carry, places = paused(route.carry, pauses[: len(route.carry)], lambda p: self._timed(p, 1))
+        places[-1] = len(pauses) - 1
         return Leg(route.grasp, approach, carry, start + places, retreat)
 
     def _timed(self, path: Floats, haste: float) -> tuple[Trajectory, Floats]:

@@ -1,15 +1,26 @@
 """Where a motion that no one grasp can do may be broken, to set the object down and grasp anew."""
 
+import math
 from collections.abc import Iterator
 
 import numpy as np
 from scipy.spatial.transform import Rotation
 
-from arm_motion.geometry.poses import UP
-from arm_motion.planning.adapting import dense, resampled, tilts, tips_and_returns, turned_by
+from arm_motion.geometry.poses import UP, placed
+from arm_motion.planning.adapting import (
+    circled,
+    dense,
+    moved,
+    poses_of,
+    resampled,
+    tilts,
+    tips_and_returns,
+    turned_by,
+    winding,
+)
 from qtc_perception.motions import Motion
-from qtc_perception.rotations import continuous, matrices, product
-from qtc_perception.solids import Scene, Solid
+from qtc_perception.rotations import about, continuous, inverse, matrices, product
+from qtc_perception.solids import Scene, Solid, reach
 from qtc_perception.tracks import Floats
 
 # Radians of turning from which another grasp may help, and that an object is righted by at most.
@@ -18,6 +29,7 @@ WORTHWHILE, RIGHTED = 1.2, 0.3
 UNSTEADY = 8.0
 # Metres kept from other objects' outlines, and that the object is lifted on its way aside.
 APART, LIFT = 0.03, 0.03
+SLIDING = 0.01  # metres above the table
 
 
 def breaks(
@@ -26,6 +38,39 @@ def breaks(
     """The motion until the object stands on something, and the motion from there."""
     if motion.touching.any() and not held:
         return
+    for centre in circled(motion, scene, 0.6 * math.tau):  # further than a wrist turns
+        angles = abs(winding(motion, centre))
+        for share in (0.5, 0.35, 0.65):
+            index = int((angles > share * angles.max()).argmax())
+            there = placed(scene[motion.thing], poses_of(motion)[index])
+            if there.bottom < table + SLIDING:
+                resting = there._replace(position=there.position + (table - there.bottom) * UP)
+                yield _broken(motion, index, resting)
+    yield from _breaks(motion, scene, table, held)
+    if not held and (other := _flipped_across(motion, scene[motion.thing])):
+        yield from _breaks(other, scene, table, held)
+
+
+def _flipped_across(motion: Motion, solid: Solid) -> Motion | None:
+    """A free half turn about the other level axis, which leaves a plain shape looking the same."""
+    free = not (motion.fixed[1:-1].any() or solid.mesh)
+    if not free or tilts(motion)[-1] < math.pi - RIGHTED:
+        return None
+    quarter, start = about(UP, math.pi / 2), motion.orientations[0]
+    turns = product(
+        product(quarter, product(motion.orientations, inverse(start))), inverse(quarter)
+    )
+    orientations = product(turns, start)
+    old, new = (
+        reach(solid.shape, solid.size, matrices(own)[:, 2])
+        for own in (motion.orientations, orientations)
+    )
+    return dense(moved(motion._replace(orientations=orientations), np.outer(new - old, UP)))[0]
+
+
+def _breaks(
+    motion: Motion, scene: Scene, table: float, held: bool
+) -> Iterator[tuple[Motion, Motion]]:
     turning, indices = turned_by(motion), [0] * held
     if turning[-1] > WORTHWHILE and not (tips_and_returns(motion) or motion.touching.any()):
         shares = turning / turning[-1]
@@ -85,6 +130,6 @@ def _broken(motion: Motion, index: int, resting: Solid) -> tuple[Motion, Motion]
         half.fixed[-count - 1 : -1], half.fixed[-1] = False, True
         half.pauses[-count:], half.touching[-count:] = 0, False
         halves.append(half._replace(orientations=continuous(half.orientations)))
-    first = halves[0]._replace(landmarks=(), held=False)
+    first = halves[0]._replace(held=False)
     second = resampled(halves[1], np.arange(len(halves[1].positions), dtype=float)[::-1])
     return dense(first)[0], dense(second)[0]

@@ -7,10 +7,21 @@ from typing import NamedTuple
 
 import numpy as np
 
-from arm_motion.planning.adapting import bearing, dense, easing, moved, turned
+from arm_motion.planning.adapting import (
+    bearing,
+    circled,
+    dense,
+    easing,
+    facing,
+    leaning,
+    moved,
+    turned,
+)
 from arm_motion.planning.pushing import Stroke, facing_turns, meeting_alike
 from qtc_perception.motions import Motion
+from qtc_perception.rotations import matrices
 from qtc_perception.solids import Scene, Solid
+from qtc_perception.tracks import Floats
 
 # Radians by which a free heading is changed.
 TURNS = tuple(k * math.pi / 4 for k in (1, -1, 2, -2, 3, -3, 4, -4))
@@ -18,15 +29,31 @@ TURNS = tuple(k * math.pi / 4 for k in (1, -1, 2, -2, 3, -3, 4, -4))
 SHIFTS, SHIFT_COST = (0.012, 0.03), 80.0
 # Metres that an object may fall, unless into a vessel, and the cost of a metre.
 DROP, DROP_COST = 0.015, 40.0
+# How much of its way round a landmark an object turns with it, so that the palm stays clear.
+FACING, FACING_COST = (1.0, 0.7), 1.0
+# Radians short of lying flat at which an object is let go, where a finger would be under it. Any
+# flatter, and the finger would drag it along. It may be at most this many metres long.
+LEAN, LONGEST_LEANING = 0.7, 0.3
 
 
 class Variant(NamedTuple):
     cost: float
     made: partial[Motion | None]  # only when it is needed
+    falls: bool = False  # from its own end onto that of the given motion
 
 
-def variants(motion: Motion, scene: Scene, stroke: Stroke | None, table: float) -> list[Variant]:
-    solid, turns = scene[motion.thing], [0.0]
+def variants(
+    motion: Motion, scene: Scene, stroke: Stroke | None, table: float, closings: Floats
+) -> list[Variant]:
+    """`closings`, (m, 3), are the object's axes along which the fingers could close on it."""
+    solid, turns, end = scene[motion.thing], [0.0], at_end(motion, scene)
+    underneath = (abs(closings @ matrices(end.orientation)[2]) > 0.9).all()
+    plain = not (solid.mesh or solid.shape.open) and solid.size.max() <= LONGEST_LEANING
+    if underneath and plain and not (motion.held or stroke) and end.bottom < table + 0.003:
+        return [
+            Variant(0.0, partial(leaning, motion, solid, LEAN), falls=True),
+            Variant(1.0, partial(moved, motion, np.zeros(3))),
+        ]
     if motion.turnable and stroke and not solid.shape.round:
         turns = facing_turns(motion, solid, stroke)
     elif motion.turnable:
@@ -34,7 +61,7 @@ def variants(motion: Motion, scene: Scene, stroke: Stroke | None, table: float) 
         swept = bearing(motion.positions[farthest]) - bearing(motion.positions[0])
         turns += [swept] * (abs(swept) > 0.2) + list(TURNS)
 
-    def made(turn: float, shift: np.ndarray) -> Motion | None:
+    def made(turn: float, shift: Floats) -> Motion | None:
         changed = turned(motion, solid, turn) if turn else motion
         if changed and turn and stroke:
             changed = meeting_alike(changed, motion, scene, stroke)
@@ -42,7 +69,16 @@ def variants(motion: Motion, scene: Scene, stroke: Stroke | None, table: float) 
             changed = moved(changed, np.outer(easing(motion, last=True), shift))
         return changed and dense(changed)[0]
 
+    def faced(centre: Floats, share: float, turn: float) -> Motion | None:
+        changed = made(turn, np.zeros(3))
+        return changed and dense(facing(changed, centre, share))[0]
+
     return [
+        Variant(FACING_COST + 0.1 * k + 0.5 * bool(turn), partial(faced, centre, share, turn))
+        for centre in circled(motion, scene, 0.3 * math.tau)
+        for k, share in enumerate(FACING)
+        for turn in (0.0, *TURNS[: 4 * (not solid.shape.round)])
+    ] + [
         Variant(
             0.5 * bool(turn) + 0.25 * abs(turn) + SHIFT_COST * math.hypot(*shift),
             partial(made, turn, shift),
@@ -56,24 +92,22 @@ def longest_drop(motion: Motion, scene: Scene) -> float:
     """Metres above its end at which the object may be let go."""
     if motion.held:
         return 0.0
-    end = _at_end(motion, scene)
+    end = at_end(motion, scene)
     around = (one for name, one in scene.items() if name != motion.thing and one.holds)
     rims = [one.top - end.bottom for one in around if one.covers(end.position)]
     return max([DROP, *rims])
 
 
-def _at_end(motion: Motion, scene: Scene) -> Solid:
+def at_end(motion: Motion, scene: Scene) -> Solid:
     return scene[motion.thing]._replace(
         position=motion.positions[-1], orientation=motion.orientations[-1]
     )
 
 
-def _shifts(
-    motion: Motion, scene: Scene, stroke: Stroke | None, table: float
-) -> Iterator[np.ndarray]:
+def _shifts(motion: Motion, scene: Scene, stroke: Stroke | None, table: float) -> Iterator[Floats]:
     """No shift, and then some away from the nearest object."""
     yield np.zeros(3)
-    end = _at_end(motion, scene)
+    end = at_end(motion, scene)
     others = [one for name, one in scene.items() if name != motion.thing]
     if others and not (motion.held or stroke) and end.bottom < table + 0.003:
         offsets = [(end.position - one.position) * (1, 1, 0) for one in others]
