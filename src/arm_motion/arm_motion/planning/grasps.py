@@ -93,7 +93,10 @@ def _across_face(
     centre: Floats, closing: Floats, width: float, sides: Floats, half: Floats
 ) -> Iterator[Pinch]:
     """On two opposite rectangles, which extend by `half`, (2,), along `sides`, (2, 3)."""
-    flat = np.column_stack([np.cos(ANGLES), np.sin(ANGLES)]).round(12)
+    angles = ANGLES
+    if half.min() < FIRM / 2 or not half[0]:  # a thin or a round thing is hard to hold off centre
+        angles = np.r_[ANGLES, ANGLES[[3, 4, 11, 12]] + ANGLES[1] / 2]
+    flat = np.column_stack([np.cos(angles), np.sin(angles)]).round(12)
     for (u, shallow_u), (v, shallow_v) in product(*map(_offsets, half.tolist())):
         place, shallow = np.array([u, v]), np.array([shallow_u, shallow_v])
         # Near an edge, the fingers come over that edge, or else they would half miss.

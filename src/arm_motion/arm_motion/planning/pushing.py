@@ -17,7 +17,7 @@ from grounding_base.errors import MotionError
 from qtc_perception.motions import Motion
 from qtc_perception.rotations import matrices
 from qtc_perception.solids import Scene, Solid
-from qtc_perception.tracks import Floats
+from qtc_perception.tracks import Floats, covered
 
 # Metres a second and seconds. So slow a push hardly depends on mass or on the table's friction.
 SPEED, TICK = 0.12, 1 / 240
@@ -29,6 +29,9 @@ SLENDER = 3.0
 TOPPLING = 0.15  # radians
 # Metres below a landmark's top from which a load is at its side, and above the table.
 BESIDE, ALOFT = 0.005, 0.01
+AWAY = 0.06  # metres that a load goes on after its stroke, if it has a goal of its own
+# The share of the way that a pushed landmark must go, and the radians by which it may stray.
+ENOUGH, ASTRAY = 0.8, 0.3
 
 
 class Stroke(NamedTuple):
@@ -85,7 +88,16 @@ def meeting_alike(changed: Motion, motion: Motion, scene: Scene, stroke: Stroke)
         line = shifted(poses_of(one)[stroke.first], np.outer(steps, stroke.heading))
         hit = first_contact(load, line[:, None], landmark, there, np.array([[TOUCH]]))
         met.append(steps[hit[0]] if hit else 0.0)
-    return moved(changed, np.outer(easing(motion), (met[1] - met[0]) * stroke.heading))
+    return moved(changed, np.outer(during(motion, stroke), (met[1] - met[0]) * stroke.heading))
+
+
+def during(motion: Motion, stroke: Stroke) -> Floats:
+    """(n,) rising to 1 before the stroke, and falling to 0 again if the load then goes far."""
+    onward = covered(motion.positions[stroke.last :])
+    shares = easing(motion)
+    if onward[-1] > AWAY:
+        shares[stroke.last :] *= np.interp(onward, [AWAY / 2, onward[-1]], [1, 0])
+    return shares
 
 
 def _level_axes(solid: Solid) -> Floats:
@@ -127,8 +139,11 @@ class Pushing:
                 ) @ stroke.heading > 0
         if nearer[1:].any():
             raise MotionError(f"I would push {name} into {others.names[1 + nearer[1:].argmax()]}")
-        shift = math.dist(poses[0, :3, 3], poses[-1, :3, 3])
-        if not -PUSHED - stroke.depth / 3 < shift - stroke.depth < PUSHED:
+        gone = poses[-1, :3, 3] - poses[0, :3, 3]
+        shift = math.hypot(*gone)
+        if stroke.depth > PUSHED and gone @ stroke.heading < shift * math.cos(ASTRAY):
+            raise MotionError(f"{name} would slide off to the side")
+        if not ENOUGH * stroke.depth * (stroke.depth > PUSHED) <= shift < stroke.depth + PUSHED:
             raise MotionError(
                 f"I would push {name} {100 * shift:.0f} cm, not {100 * stroke.depth:.0f} cm"
             )

@@ -4,9 +4,10 @@ import numpy as np
 from numpy.typing import NDArray
 
 from arm_motion.geometry.collisions import Collisions, Obstacles
+from arm_motion.geometry.convex import gaps
 from arm_motion.geometry.links import Links
 from arm_motion.geometry.poses import UP, pose_of, shifted
-from arm_motion.geometry.shapes import form_of
+from arm_motion.geometry.shapes import form_of, hulls
 from arm_motion.planning.adapting import anchored, descent, poses_of, tips_and_returns
 from arm_motion.planning.carrying import Course
 from arm_motion.planning.grasps import CLEARANCES, Candidates, candidates
@@ -19,6 +20,7 @@ from qtc_perception.tracks import Floats
 # Metres by which a grasp stops short, where the table or the object leaves no room for more.
 SHORT = 0.0, 0.002, 0.004, 0.007, 0.011, 0.016, 0.024, 0.034
 KEY_POSES = 8
+NEAR = 0.08  # metres from the object at which something may be in the gripper's way
 
 
 class Ranking:
@@ -52,7 +54,9 @@ class Ranking:
         if (self._solid.shape.open or self._solid.shape.round) and tips_and_returns(motion):
             costs += 1.2 * (-found.tools[:, 2, 2]).clip(0)  # a palm over its mouth is in the way
         strict = anchored(motion) & ~(descent(motion) & (drop > 0))
-        for key in [len(poses) - 1, *_spread(strict)[1:]]:
+        for key in dict.fromkeys(
+            [len(poses) - 1, *self._tightest(poses, strict), *_spread(strict)[1:]]
+        ):
             left = np.flatnonzero(np.isfinite(costs))
             obstacles = self._obstacles.moved({n: at[key] for n, at in course.pushed.items()})
             tools, widths = poses[key] @ found.tools[left], found.widths[left]
@@ -63,6 +67,15 @@ class Ranking:
                 blocked[blocked] = self._blocked(higher, widths[blocked], obstacles)
             costs[left[blocked]] = np.inf
         return costs
+
+    def _tightest(self, poses: Floats, among: Mask) -> list[int]:
+        """Those of the poses that come nearest to each other object, if that is near."""
+        obstacles, indices = self._obstacles, np.flatnonzero(among)
+        within = np.full((1, len(obstacles.names)), NEAR)
+        within[0, [0, obstacles.index[self._thing]]] = 0
+        own = hulls(form_of(self._solid)), poses[indices, None]
+        apart = gaps(*own, obstacles.hulls, obstacles.poses, within)[:, 0]
+        return list(indices[apart.argmin(axis=0)[np.isfinite(apart).any(axis=0)]])
 
     def _awkwardness(self, poses: Floats, found: Candidates) -> Floats:
         links, tools = self._links, poses[:, None] @ found.tools
@@ -87,13 +100,13 @@ class Ranking:
         self, tools: Floats, widths: Floats, obstacles: Obstacles, *, opened: bool = False
     ) -> Mask:
         """With the fingers just `opened` round the object, or else closed on it."""
-        blocked, gaps = np.zeros(len(tools), bool), np.ceil(widths * 1000 - 1e-6) / 1000
-        for gap in np.unique(gaps):
+        blocked, rounded = np.zeros(len(tools), bool), np.ceil(widths * 1000 - 1e-6) / 1000
+        for gap in np.unique(rounded):
             fingers = self._links.jaws(gap + 2 * CLEARANCES[-1] * opened).position
             collisions = Collisions(self._links, obstacles, fingers, near=self._thing)
             if not opened:
                 collisions.margins[:, obstacles.index[self._thing]] = 0
-            blocked[gaps == gap] = collisions.blocked(tools[gaps == gap])
+            blocked[rounded == gap] = collisions.blocked(tools[rounded == gap])
         return blocked
 
     def _cause(self, tool: Floats | None) -> MotionError:

@@ -30,6 +30,8 @@ UNSTEADY = 8.0
 # Metres kept from other objects' outlines, and that the object is lifted on its way aside.
 APART, LIFT = 0.03, 0.03
 SLIDING = 0.01  # metres above the table
+# Directions along which two outlines may be apart.
+LEVEL = matrices(about(UP, np.arange(32) * math.tau / 32))[:, :, 0]
 
 
 def breaks(
@@ -107,12 +109,8 @@ def _places(motion: Motion, index: int, solid: Solid, scene: Scene, table: float
     if any(start.lies_on(other) for other in others):
         found.append(np.append(start.position[:2], start.bottom + solid.half_height))
     for spot in (here, *spots):
-        offsets = [(spot - other.position) * (1, 1, 0) + 1e-9 for other in others]
-        ways = [offset / np.linalg.norm(offset) for offset in offsets]
-        if all(
-            offset @ way > other.reach(way) + solid.reach(way) + APART
-            for offset, way, other in zip(offsets, ways, others, strict=True)
-        ):
+        apart = (LEVEL @ (spot - other.position) - other.reach(LEVEL) for other in others)
+        if all((metres - solid.reach(LEVEL)).max() > APART for metres in apart):
             found.append(np.append(spot[:2], table + solid.half_height))
     return sorted(found, key=lambda place: float(np.linalg.norm((place - here)[:2])))
 

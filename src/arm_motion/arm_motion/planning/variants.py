@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from arm_motion.geometry.poses import UP
 from arm_motion.planning.adapting import (
     bearing,
     circled,
@@ -17,7 +18,7 @@ from arm_motion.planning.adapting import (
     moved,
     turned,
 )
-from arm_motion.planning.pushing import Stroke, facing_turns, meeting_alike
+from arm_motion.planning.pushing import Stroke, during, facing_turns, meeting_alike
 from qtc_perception.motions import Motion
 from qtc_perception.rotations import matrices
 from qtc_perception.solids import Scene, Solid
@@ -29,6 +30,8 @@ TURNS = tuple(k * math.pi / 4 for k in (1, -1, 2, -2, 3, -3, 4, -4))
 SHIFTS, SHIFT_COST = (0.012, 0.03), 80.0
 # Metres that an object may fall, unless into a vessel, and the cost of a metre.
 DROP, DROP_COST = 0.015, 40.0
+# Shares of a landmark's half width by which a stroke is moved sideways.
+ASIDE = 0.15, -0.15, 0.3, -0.3, 0.5, -0.5, 0.7, -0.7
 # How much of its way round a landmark an object turns with it, so that the palm stays clear.
 FACING, FACING_COST = (1.0, 0.7), 1.0
 # Radians short of lying flat at which an object is let go, where a finger would be under it. Any
@@ -61,10 +64,11 @@ def variants(
         swept = bearing(motion.positions[farthest]) - bearing(motion.positions[0])
         turns += [swept] * (abs(swept) > 0.2) + list(TURNS)
 
-    def made(turn: float, shift: Floats) -> Motion | None:
+    def made(turn: float, shift: Floats, aside: float = 0.0) -> Motion | None:
         changed = turned(motion, solid, turn) if turn else motion
-        if changed and turn and stroke:
-            changed = meeting_alike(changed, motion, scene, stroke)
+        if changed and stroke and (turn or aside):
+            offsets = np.outer(during(motion, stroke), aside * np.cross(UP, stroke.heading))
+            changed = meeting_alike(moved(changed, offsets), motion, scene, stroke)
         if changed and shift.any():
             changed = moved(changed, np.outer(easing(motion, last=True), shift))
         return changed and dense(changed)[0]
@@ -73,19 +77,32 @@ def variants(
         changed = made(turn, np.zeros(3))
         return changed and dense(facing(changed, centre, share))[0]
 
-    return [
-        Variant(FACING_COST + 0.1 * k + 0.5 * bool(turn), partial(faced, centre, share, turn))
-        for centre in circled(motion, scene, 0.3 * math.tau)
-        for k, share in enumerate(FACING)
-        for turn in (0.0, *TURNS[: 4 * (not solid.shape.round)])
-    ] + [
-        Variant(
-            0.5 * bool(turn) + 0.25 * abs(turn) + SHIFT_COST * math.hypot(*shift),
-            partial(made, turn, shift),
-        )
-        for shift in _shifts(motion, scene, stroke, table)
-        for turn in (turns[:6] if shift.any() else turns)
-    ]
+    # Met off its middle, a landmark swings away. Then the load tries other places along its side.
+    across = float(scene[stroke.landmark].reach(np.cross(UP, stroke.heading))) if stroke else 0.0
+    return (
+        [
+            Variant(
+                1 + 3 * abs(share) + 0.25 * abs(turn),
+                partial(made, turn, np.zeros(3), share * across),
+            )
+            for share in (ASIDE if stroke else ())
+            for turn in turns[: 1 if solid.shape.round else 4]
+        ]
+        + [
+            Variant(FACING_COST + 0.1 * k + 0.5 * bool(turn), partial(faced, centre, share, turn))
+            for centre in circled(motion, scene, 0.3 * math.tau)
+            for k, share in enumerate(FACING)
+            for turn in (0.0, *TURNS[: 4 * (not solid.shape.round)])
+        ]
+        + [
+            Variant(
+                0.5 * bool(turn) + 0.25 * abs(turn) + SHIFT_COST * math.hypot(*shift),
+                partial(made, turn, shift),
+            )
+            for shift in _shifts(motion, scene, stroke, table)
+            for turn in (turns[:6] if shift.any() else turns)
+        ]
+    )
 
 
 def longest_drop(motion: Motion, scene: Scene) -> float:
