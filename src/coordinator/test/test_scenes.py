@@ -137,6 +137,17 @@ def test_a_mislabelled_take_is_set_aside(blocks, shown_instead):
     assert blocks.advice()[0].lessons == taught.lessons
 
 
+def test_a_take_that_ends_on_the_wrong_side_is_set_aside(blocks):
+    [lesson] = block_lessons("behind", 1, 3)
+    middle = lesson.tracks[lesson.landmark].positions[0] * [2, 0, 0]
+    mirrored = {
+        name: Track(track.times, middle + track.positions * [-1, 1, 1])
+        for name, track in lesson.tracks.items()
+    }
+    [note] = blocks.teach([replace(lesson, tracks=mirrored)]).notes
+    assert "where it ends along x" in note
+
+
 def test_a_sentence_with_its_objects_swapped_is_set_aside(blocks):
     [slip] = block_lessons("onto", 1, 3)
     names = (table.NAMES[name] for name in (slip.landmark, slip.trajector))

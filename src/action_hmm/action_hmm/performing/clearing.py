@@ -14,7 +14,7 @@ from qtc_perception.solids import Scene
 from qtc_perception.tracks import Floats, covered
 
 # Metres kept beside an obstacle: the first that the tied poses leave room for.
-MARGINS = 0.015, 0.008, 0.003, 0.0, -0.003
+MARGINS = 0.015, 0.008, 0.005, 0.002, 0.0, -0.003
 # Metres kept above one, and by which a pose may seem to sink into one.
 ABOVE, SUNK = 0.018, 0.004
 # Height gained for each metre of the way to an obstacle.
@@ -76,7 +76,10 @@ def _needed(obstacles: Obstacles, rows: Floats, tied: Mask, touched: tuple[str, 
     margins = np.full(len(obstacles.names), MARGINS[0])
     for narrower in MARGINS[1:]:
         least = obstacles.heights(level[tied], rows[tied, TURN], margins)
-        tight = ((least > rows[tied, 2:3] + SUNK) & ~exempt[tied]).any(axis=0)
+        meets = (least > rows[tied, 2:3] + SUNK) & ~exempt[tied]
+        # Only where it starts or ends may it be closer to a bystander than a tracker is exact.
+        needed = (narrower >= SUNK) | np.isin(obstacles.names, touched)
+        tight = (meets.any(axis=0) & needed) | meets[0] | meets[-1]
         if not tight.any():
             break
         margins[tight] = narrower

@@ -238,6 +238,6 @@ def goals(courses: Sequence[Course]) -> tuple[list[tuple[Goal, float]], int | No
         ]
 
     options = {odd: without(odd) for odd in (None, *range(len(courses) * (len(courses) > 3)))}
-    slip = math.log(0.002 / AREA)  # a take that ends anywhere
+    slip = math.log(0.03 / AREA)  # a take that ends anywhere
     odd = max(options, key=lambda i: max(e for _, e in options[i]) + slip * (i is not None))
     return options[odd], odd

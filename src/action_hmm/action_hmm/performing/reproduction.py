@@ -92,7 +92,9 @@ class Reproduction:
             [skill.event.landmark] if skill.event and skill.event.enters else []
         ):
             if not setting.landmarks[index or 0].holds:
-                raise MotionError(f"{self._name(index)} is not open at the top")
+                raise MotionError(
+                    f"{self._name(index)} is not open at the top, as a cup or a tray is"
+                )
         if skill.event and skill.event.pushes and len(self.names) > 2:
             raise MotionError("I cannot push one object to another")
 

@@ -29,6 +29,10 @@ EXCUSABLE = np.isin(NAMES, INCIDENTAL)
 # which side they end on.
 ON_THE_LINE, BEYOND = 0.6, NAMES.index("whether it ends beyond the landmark")
 SIDES = np.isin(NAMES, ("where it ends along x", "where it ends along y"))
+HEADINGS = np.isin(NAMES, ("where it goes along x", "where it goes along y"))
+# Examples share a direction if their deviation is below the first, in radians. One that is further
+# off than the second contradicts them.
+SHARED, ELSEWHERE = 0.17, 1.0
 
 
 class Expectation:
@@ -87,9 +91,14 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     spread = 0.0
     if examples.size and max(examples[:, BEYOND].min(), -examples[:, BEYOND].max()) > ON_THE_LINE:
         examples = np.where(SIDES, np.nan, examples)
+    for columns in (SIDES, HEADINGS) if examples.size and len(examples) > FEWEST_WITNESSES else ():
+        if (astray := _astray(examples[:, columns] @ [1, 1j])) is not None:
+            odd += [(index, np.inf) for index in astray]
+            usual[astray] = False
+            examples = np.where(np.arange(len(NAMES)) == BEYOND, np.nan, examples)
     while examples.size and usual.sum() >= FEWEST_WITNESSES:
         surprises = Expectation(examples[usual], left_out=True).surprises(examples[usual])
-        each = surprises.sum(axis=1) - surprises[:, EXCUSABLE].max(axis=1) / 2
+        each = surprises.sum(axis=1) - surprises[:, EXCUSABLE].max(axis=1) * 0.75
         spread = float(each.mean())
         room = usual.sum() > max(FEWEST_WITNESSES, len(usual) * (1 - MOST_ODD))
         if not room or each.max() <= CONTRADICTS * max(len(usual) / FEW, 1) ** 0.25:
@@ -106,3 +115,18 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
         np.fill_diagonal(apart, np.inf)
         lone[~usual] = apart.min(axis=1) > 1
     return usual, lone
+
+
+def _astray(directions: NDArray[np.complex128]) -> list[int] | None:
+    """If all but one of these level directions are the same, then that one, if there is any.
+
+    Each of x and y alone may agree by chance, but hardly both.
+    """
+    if not (abs(directions) > 0.5).all():
+        return None
+    turns = np.angle(
+        directions / (np.median(directions.real) + 1j * np.median(directions.imag) + 1e-9)
+    )
+    astray = abs(turns) > ELSEWHERE
+    shared = astray.sum() <= 1 and turns[~astray].std() < SHARED
+    return np.flatnonzero(astray).tolist() if shared else None
