@@ -1,55 +1,71 @@
 """Our inverse kinematics beside pink's, on the same poses and paths from the same starts.
 
 Every problem comes from joint positions, so it has a solution. Pinocchio judges both solvers.
+Each has the same limit on a step and on their number. Pink may stop as soon as it is within the
+tolerance, where ours goes on to 0.02 mm, and each row shows the best of its settings for that row.
 """
 
+import math
 import time
 from collections.abc import Callable
+from itertools import product
 from pathlib import Path
 
 import numpy as np
 import pink
 import pinocchio
 import pybullet_data
-from pink.tasks import FrameTask
+from pink.tasks import FrameTask, PostureTask
 
-from arm_motion.geometry.poses import posed
-from arm_motion.kinematics import EXACT, ITERATIONS, STRIDE, Kinematics
+from arm_motion.kinematics import EXACT, ITERATIONS, LONGEST_STEP, STRIDE, Kinematics
 from arm_motion.robot import Robot
 from arm_motion.workcell import Workcell
 from grounding_base.errors import MotionError
 from qtc_perception.tracks import Floats
 
 POSES, PATHS, POINTS = 300, 40, 60
+DAMPINGS, POSTURES = (0.0, 0.01, 0.3), (0.0, 0.003)
 Solver = Callable[[Floats, Floats], Floats]
 
 
 class Pink:
-    def __init__(self, robot: Robot) -> None:
+    """`damping` is the frame task's. A `posture` task of that cost draws the joints to home."""
+
+    def __init__(self, robot: Robot, damping: float = 0.0, posture: float = 0.0) -> None:
         whole = pinocchio.buildModelFromUrdf(Path(pybullet_data.getDataPath(), robot.urdf))
         locked = [i for i, name in enumerate(whole.names) if i and name not in robot.joints]
         model = pinocchio.buildReducedModel(whole, locked, pinocchio.neutral(whole))
-        model.velocityLimit[:] = 0.4  # radians a step, as ours
-        self._offset = posed(np.array(robot.tool_offset), np.eye(3))
+        model.velocityLimit[:] = LONGEST_STEP
+        hand = model.frames[model.getFrameId(robot.tool)]
+        place = hand.placement * pinocchio.SE3(np.eye(3), np.array(robot.tool_offset))
+        model.addFrame(pinocchio.Frame("tool", hand.parentJoint, place, pinocchio.OP_FRAME))
         self._at = pink.Configuration(model, model.createData(), np.array(robot.home))
-        self._task = FrameTask(robot.tool, 1.0, EXACT[2], lm_damping=0.01)
+        self._tasks = [FrameTask("tool", 1.0, EXACT[2], lm_damping=damping)]
+        if posture:
+            self._tasks.append(PostureTask(posture))
+            self._tasks[1].set_target(np.array(robot.home))
 
     def reaches(self, joints: Floats, pose: Floats) -> bool:
         self._at.update(joints)
-        tool = self._at.get_transform_frame_to_world(self._task.frame).homogeneous @ self._offset
+        tool = self._at.get_transform_frame_to_world("tool").homogeneous
         angle = np.linalg.norm(pinocchio.log3(tool[:3, :3].T @ pose[:3, :3]))
         return bool(np.linalg.norm(tool[:3, 3] - pose[:3, 3]) < EXACT[0] and angle < EXACT[1])
 
     def along(self, poses: Floats, joints: Floats) -> Floats:
-        path = []
+        """Like ours, it gives up at the first pose that it misses."""
+        at, path = self._at, []
+        at.update(joints)
         for pose in poses:
-            self._task.set_target(pinocchio.SE3(pose @ np.linalg.inv(self._offset)))
+            self._tasks[0].set_target(pinocchio.SE3(pose))
             for _ in range(ITERATIONS):
-                if self.reaches(joints, pose):
+                step = pink.solve_ik(at, self._tasks, 1.0, "daqp", 1e-6, safety_break=False)
+                at.integrate_inplace(step, 1.0)
+                error = self._tasks[0].compute_error(at)
+                if math.hypot(*error[:3]) < EXACT[0] and math.hypot(*error[3:]) < EXACT[1]:
                     break
-                step = pink.solve_ik(self._at, [self._task], 1.0, "daqp", 1e-6, safety_break=False)
-                joints = joints + step
-            path.append(joints)
+            else:
+                break
+            path.append(at.q)
         return np.array(path)
 
 
@@ -63,7 +79,10 @@ def drawn(ours: Kinematics, random: np.random.Generator) -> Floats:
             return joints
 
 
-def measured(solve: Solver, problems: list[tuple[Floats, Floats]], judge: Pink) -> str:
+def measured(
+    solve: Solver, problems: list[tuple[Floats, Floats]], judge: Pink
+) -> tuple[float, float]:
+    """The share that it solves, and the seconds for each."""
     solve(*problems[0])
     began = time.process_time()
     paths = [solve(*problem) for problem in problems]
@@ -74,12 +93,13 @@ def measured(solve: Solver, problems: list[tuple[Floats, Floats]], judge: Pink) 
         and abs(np.diff(path, axis=0)).max(initial=0) <= STRIDE
         for path, (poses, _) in zip(paths, problems, strict=True)
     ]
-    return f"{np.mean(solved):.1%} | {1000 * each:.3g}"
+    return float(np.mean(solved)), each
 
 
 def compare(name: str) -> None:
     robot, random = Robot.load(name), np.random.default_rng(0)
-    ours, theirs = Kinematics(Workcell(robot), robot), Pink(robot)
+    ours, judge = Kinematics(Workcell(robot), robot), Pink(robot)
+    peers = [Pink(robot, *settings) for settings in product(DAMPINGS, POSTURES)]
 
     def one_pose(poses: Floats, joints: Floats) -> Floats:
         try:
@@ -94,8 +114,10 @@ def compare(name: str) -> None:
         (f"{POSES} poses, from home", poses, one_pose),
         (f"{PATHS} paths of {POINTS} poses", paths, ours.along),
     ):
-        both = (measured(one, problems, theirs) for one in (solve, theirs.along))
-        print(f"| {name}, {title} | {' | '.join(both)} |", flush=True)
+        tried = (measured(peer.along, problems, judge) for peer in peers)
+        both = measured(solve, problems, judge), max(tried, key=lambda one: (one[0], -one[1]))
+        cells = (f"{share:.1%} | {1000 * seconds:.3g}" for share, seconds in both)
+        print(f"| {name}, {title} | {' | '.join(cells)} |", flush=True)
 
 
 if __name__ == "__main__":
