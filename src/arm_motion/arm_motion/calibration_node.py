@@ -8,8 +8,8 @@ import numpy as np
 from grounding_msgs.msg import TrackedObjects
 from std_srvs.srv import Trigger
 
-from arm_motion.arm_state import ArmState
 from arm_motion.calibration import Calibration
+from arm_motion.control.arm_state import ArmState
 from arm_motion.kinematics import Kinematics
 from arm_motion.workcell import Workcell
 from grounding_base.errors import GroundingError

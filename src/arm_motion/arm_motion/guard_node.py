@@ -9,8 +9,8 @@ from control_msgs.action import FollowJointTrajectory
 from std_msgs.msg import Bool, String
 from std_srvs.srv import Trigger
 
-from arm_motion.arm_state import ArmState
-from arm_motion.watchdog import Watchdog
+from arm_motion.control.arm_state import ArmState
+from arm_motion.control.watchdog import Watchdog
 from grounding_base.node import Shell, run
 
 PERIOD = 0.02

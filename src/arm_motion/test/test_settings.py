@@ -7,10 +7,10 @@ from transforms3d.euler import euler2mat
 pytest.importorskip("pybullet")
 
 from arm_motion.calibration import Calibration
+from arm_motion.control.watchdog import Watchdog
 from arm_motion.planning import Planner
 from arm_motion.robot import SHIPPED, Robot, Thing
 from arm_motion.scene import solid_at
-from arm_motion.watchdog import Watchdog
 from grounding_base.errors import GroundingError
 from qtc_perception.bodies import Body, Shape
 from qtc_perception.frames import IDENTITY, Pose

@@ -10,7 +10,7 @@ from sensor_msgs.msg import JointState
 from std_srvs.srv import Trigger
 from tf2_msgs.msg import TFMessage
 
-from arm_motion.arm_state import ArmState
+from arm_motion.control.arm_state import ArmState
 from arm_motion.timing import Trajectory
 from clock_explorer.control import Control
 from clock_explorer.messages import ACCELERATION, STALE, acceleration_from, pivot_of, toy_of

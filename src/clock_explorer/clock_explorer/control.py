@@ -2,11 +2,11 @@
 
 import time
 
-from arm_motion.controller import Controller
-from arm_motion.guard_link import UNGUARDED
+from arm_motion.control.controller import Controller
+from arm_motion.control.guard_link import UNGUARDED
+from arm_motion.control.watchdog import SILENCE
 from arm_motion.robot import Robot
 from arm_motion.timing import Trajectory
-from arm_motion.watchdog import SILENCE
 from grounding_base.errors import MotionError
 from grounding_base.node import Shell
 

@@ -14,8 +14,8 @@ from rclpy.callback_groups import ReentrantCallbackGroup
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from arm_motion.arm_state import ArmState
 from arm_motion.calibration import Calibration
+from arm_motion.control.arm_state import ArmState
 from arm_motion.planning import Planner
 from command_executive.execution import Operator, Proposal
 from command_executive.executive import Executive, Outcome

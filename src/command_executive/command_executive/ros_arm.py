@@ -6,11 +6,11 @@ from collections.abc import Callable
 
 from grounding_msgs.msg import TrackedObjects
 
-from arm_motion.arm_state import ArmState
-from arm_motion.controller import Controller, Goal
-from arm_motion.guard_link import UNGUARDED
+from arm_motion.control.arm_state import ArmState
+from arm_motion.control.controller import Controller, Goal
+from arm_motion.control.guard_link import UNGUARDED
+from arm_motion.control.watchdog import SILENCE
 from arm_motion.timing import Trajectory
-from arm_motion.watchdog import SILENCE
 from command_executive.sight import Sight
 from grounding_base.errors import MotionError
 from grounding_base.node import Shell

@@ -12,8 +12,8 @@ from rclpy.task import Future
 from sensor_msgs.msg import JointState
 from tf2_msgs.msg import TFMessage
 
-from arm_motion.arm_state import robot_of
-from arm_motion.controller_actions import ACTIONS, goal_position, gripper_result
+from arm_motion.control.arm_state import robot_of
+from arm_motion.control.controller_actions import ACTIONS, goal_position, gripper_result
 from grounding_base.conversions import doubles
 from grounding_base.errors import MotionError
 from grounding_base.node import Shell, run

@@ -15,7 +15,7 @@ from qtc_perception.tracker_config import TrackerConfig
 
 try:
     with needing("page"):
-        from arm_motion.arm_state import ArmState
+        from arm_motion.control.arm_state import ArmState
         from teaching_page.board import Board
         from teaching_page.classroom import Classroom
         from teaching_page.graph.arm import GraphArm

@@ -12,7 +12,7 @@ from rclpy.action import ActionClient
 from std_msgs.msg import String
 from std_srvs.srv import Trigger
 
-from arm_motion.arm_state import ArmState
+from arm_motion.control.arm_state import ArmState
 from grounding_base.errors import GroundingError
 from grounding_base.node import CURRENT, Shell
 from teaching_page.board import Board, PageError, rounded

@@ -7,8 +7,8 @@ import numpy as np
 from sensor_msgs.msg import JointState
 from std_msgs.msg import String
 
+from arm_motion.control.watchdog import SILENCE
 from arm_motion.robot import Robot
-from arm_motion.watchdog import SILENCE
 from grounding_base.errors import MotionError
 from grounding_base.node import LATCHED, SENSOR, Shell
 from grounding_base.stamps import seconds_of

@@ -7,8 +7,8 @@ from action_msgs.msg import GoalStatus
 from control_msgs.action import FollowJointTrajectory
 from rclpy.action import ActionClient
 
-from arm_motion.controller_actions import ACTIONS, gripper_goal, trajectory_goal
-from arm_motion.guard_link import UNGUARDED, GuardLink
+from arm_motion.control.controller_actions import ACTIONS, gripper_goal, trajectory_goal
+from arm_motion.control.guard_link import UNGUARDED, GuardLink
 from arm_motion.robot import Robot
 from arm_motion.timing import Trajectory
 from grounding_base.node import Shell

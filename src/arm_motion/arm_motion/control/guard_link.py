@@ -6,7 +6,7 @@ from collections.abc import Callable
 
 from std_msgs.msg import Bool, String
 
-from arm_motion.watchdog import SILENCE
+from arm_motion.control.watchdog import SILENCE
 from grounding_base.node import Shell
 
 UNGUARDED = "the guard node is not watching"

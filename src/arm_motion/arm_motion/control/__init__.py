@@ -1,0 +1,1 @@
+"""The ROS side of an arm: its state, its controllers, and the watch that the guard keeps."""
