@@ -91,8 +91,8 @@ class Collisions:
         margins[2, 0], margins[links.palm, obstacles.vessels] = TOUCH, CLOSE_BERTH
         margins[-2], margins[-1] = FINGER_BERTH, TOUCH * bool(load)
         margins[-2, obstacles.pushed], margins[links.palm, obstacles.pushed] = TOUCH, CLOSE_BERTH
-        if near is not None:
-            margins[links.palm, obstacles.index[near]] = CLOSE_BERTH
+        close = [0] if near is None else [0, obstacles.index[near]]
+        margins[links.palm, close] = FINGER_BERTH if links.fixed_jaw else CLOSE_BERTH
         if load and load.name in obstacles.index:
             margins[:, obstacles.index[load.name]] = 0
         self._own = np.pad(links.may_meet, (0, 1)) * TOUCH

@@ -56,6 +56,7 @@ class Links:
         self._jaws = np.array([self._measured(position) for position in positions])
         self.jaws = lru_cache(1024)(self._jaws_at)
         self.widest = self.jaws(np.inf)
+        self.fixed_jaw = self._rigid[-1].points[:, 2].max() > self.widest.tips - PAD  # on the palm
         # The last joint's place in the tool's frame, the second's in the base's, and their reach.
         self.wrist = (self._from_base[-1] @ bullet.link_pose(max(joints)))[:, 3]
         self.shoulder = frames[0, 2, :3, 3]

@@ -101,8 +101,10 @@ class Ranking:
     ) -> Mask:
         """With the fingers just `opened` round the object, or else closed on it."""
         blocked, rounded = np.zeros(len(tools), bool), np.ceil(widths * 1000 - 1e-6) / 1000
+        # A fixed jaw keeps the whole clearance, so a narrower opening is all on the other side.
+        clearance = CLEARANCES[0 if self._links.fixed_jaw else -1] * opened
         for gap in np.unique(rounded):
-            fingers = self._links.jaws(gap + 2 * CLEARANCES[-1] * opened).position
+            fingers = self._links.jaws(gap + 2 * clearance).position
             collisions = Collisions(self._links, obstacles, fingers, near=self._thing)
             if not opened:
                 collisions.margins[:, obstacles.index[self._thing]] = 0
