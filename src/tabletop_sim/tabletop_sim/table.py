@@ -20,6 +20,8 @@ RATE = 240
 GRIPPER_SPEED, SQUEEZE = 2.0, 0.06
 # kg m² of a geared motor, as a knuckle feels it. Without it, the solver lets the linkage fold.
 GEARED = 5e-4
+# Metres, like a cloth. Without it, the solver's jitter keeps a lying bottle rolling.
+ROLLING = 0.001
 LIGHT = {"lightDirection": (1.2, -0.8, 1.6), "lightAmbientCoeff": 0.5, "lightDiffuseCoeff": 0.6}
 
 
@@ -35,7 +37,7 @@ class Table:
         bullet.setPhysicsEngineParameter(
             fixedTimeStep=1 / RATE, numSolverIterations=80, deterministicOverlappingPairs=1
         )
-        bullet.changeDynamics(bullet.table, -1, lateralFriction=0.4)
+        bullet.changeDynamics(bullet.table, -1, lateralFriction=0.4, rollingFriction=ROLLING)
         for link in range(-1, len(bullet.info)):
             if link <= self._joints[0]:  # it is bolted to the table
                 bullet.setCollisionFilterPair(bullet.arm, bullet.table, link, -1, 0)

@@ -2,13 +2,17 @@
 
 from dataclasses import replace
 from functools import cache
+from pathlib import Path
+from xml.etree.ElementTree import tostring
 
 import numpy as np
 import pytest
 
 pytest.importorskip("pybullet")
 
+import pybullet_data
 import trimesh
+from defusedxml.ElementTree import fromstring
 
 from arm_motion.planning import Planner
 from arm_motion.planning.adapting import dense
@@ -130,6 +134,17 @@ def test_a_thing_of_any_shape_is_carried(robot, thing):
     performed(robot, carried(thing), {"a": thing})
 
 
+def test_a_gripper_with_one_fixed_jaw_grasps():
+    urdf = fromstring(Path(pybullet_data.getDataPath(), PANDA.urdf).read_text())
+    joint = urdf.find("joint[@name='panda_finger_joint2']")
+    joint.set("type", "fixed")
+    joint.find("origin").set("xyz", "0 -0.03 0.0584")
+    joint.remove(joint.find("mimic"))
+    lopsided, thing = Planner(PANDA, tostring(urdf, "unicode")), solid()
+    [leg] = lopsided.plan(carried(thing), {"a": thing}, np.array(PANDA.home)).legs
+    assert leg.grasp.fingers == pytest.approx(0.01, abs=0.002)
+
+
 def test_a_concave_mesh_is_held_where_it_is_narrow_and_its_hollow_is_free(tmp_path):
     bars = [((0.16, 0.03, 0.03), (0, 0.05, 0))] + [
         ((0.03, 0.13, 0.03), (x, 0, 0)) for x in (-0.065, 0.065)
@@ -181,12 +196,48 @@ def test_a_mug_is_tipped_over_a_bowl_with_its_mouth_free(robot):
     assert matrices(plan.motion.orientations)[:, 2, 2].min() == pytest.approx(np.cos(2.0))
 
 
-@pytest.mark.parametrize(("axis", "angle"), [(Z, 8.0), (Y, np.pi)], ids=["round", "over"])
+@pytest.mark.parametrize(("axis", "angle"), [(Z, 9.5), (Y, np.pi)], ids=["round", "over"])
 def test_a_turn_too_long_for_one_grasp_takes_two(axis, angle):
     thing = solid(size=(0.05, 0.04, 0.04), yaw=0.0)
     keys = [(thing.position + 0.03 * Z, about(axis, a), False) for a in np.linspace(0, angle, 9)]
     wanted = motion(thing, *keys, (thing.position, about(axis, angle), True))
     assert len(performed("panda", wanted, {"a": thing}).legs) == 2
+
+
+def tipped(thing, axis, angle):
+    height = thing._replace(orientation=product(about(axis, angle), thing.orientation)).half_height
+    keys = [([*HERE, thing.radius + 0.01], about(axis, a), False) for a in np.linspace(0, angle, 9)]
+    return motion(thing, *keys, ([*HERE, height], about(axis, angle), True))
+
+
+@both_arms
+def test_a_slab_is_let_go_leaning_where_a_finger_would_be_under_it(robot):
+    slab = solid(size=(0.15, 0.045, 0.12), yaw=0.0)
+    wanted = tipped(slab, X, np.pi / 2)
+    plan = performed(robot, wanted, {"a": slab})
+    assert plan.motion.positions[-1] == pytest.approx(wanted.positions[-1])
+    assert plan.legs[-1].places[-1] == len(plan.motion.positions) - 1
+
+
+def test_a_long_box_is_turned_over_by_way_of_its_end():
+    bar = solid(size=(0.15, 0.045, 0.05), yaw=1.2)
+    (world := table("panda")).lay_out({"a": bar})
+    executed(
+        world, planned("panda", tipped(bar, matrices(bar.orientation)[:, 0], np.pi), {"a": bar})
+    )
+    after = world.solids()["a"]
+    assert after.position == pytest.approx(bar.position, abs=0.012)
+    assert np.diag(matrices(after.orientation).T @ matrices(bar.orientation)) == pytest.approx(
+        (-1, 1, -1), abs=0.01
+    )
+
+
+def test_the_palm_stays_clear_of_a_tall_landmark_all_the_way_round():
+    bottle, egg = solid("cylinder", (0.05, 0.05, 0.15), (0.5, 0)), solid(place=(0.5, -0.1))
+    ring = [(0.5 + 0.1 * np.sin(a), -0.1 * np.cos(a), 0.021) for a in np.linspace(0, 6.2, 40)]
+    keys = [(place, NONE, True) for place in ring]
+    wanted = motion(egg, *keys, landmarks=("b",), turnable=True)
+    assert performed("panda", wanted, {"a": egg, "b": bottle}).motion.positions[:, 2].max() < 0.025
 
 
 def test_a_held_thing_is_carried_on_and_its_loss_shows_in_the_fingers():
@@ -243,6 +294,21 @@ def push(robot="panda", size=(0.04, 0.04, 0.04), depth=0.1, **others):
 def test_a_landmark_is_pushed_face_on(robot, size):
     plan = performed(*push(robot, size))
     assert abs(matrices(plan.motion.orientations[-1])[1]).max() > 0.99
+
+
+def test_a_long_landmark_that_lies_aslant_is_met_where_it_does_not_swing_away():
+    thing = solid("cylinder", (0.06, 0.06, 0.06), (0.5, -0.25))
+    bar = solid(size=(0.3, 0.1, 0.04), place=(0.5, 0), yaw=0.9)
+    meets = -0.08 / np.cos(0.9)
+    wanted = motion(
+        thing, ([0.5, meets - 0.02, 0.031], NONE, True), ([0.5, meets + 0.08, 0.031], NONE, True)
+    )
+    past = wanted.positions[:, 1] - meets
+    wanted = wanted._replace(landmarks=("b",), touching=past > 0, pushed=np.outer(past.clip(0), Y))
+    (world := table("panda")).lay_out(scene := {"a": thing, "b": bar})
+    executed(world, plan := planned("panda", wanted, scene))
+    assert abs(plan.motion.positions[-1, 0] - 0.5) > 0.01
+    assert world.solids()["b"].position == pytest.approx(bar.position + 0.08 * Y, abs=0.025)
 
 
 @pytest.mark.parametrize(
