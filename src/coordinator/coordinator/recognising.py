@@ -5,10 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
+from action_hmm.features.traits import RETURNS
 from action_hmm.learner import ActionLearner
 from action_hmm.observation import observe
 from action_hmm.recognition.recogniser import Scores
-from action_hmm.recognition.restarting import restarts
+from action_hmm.recognition.restarting import restarts, way_back
 from coordinator.lessons import Scale, off_scale
 from qtc_perception.dead_band import extent, moves, steady
 from qtc_perception.proximity import end_gaps
@@ -145,6 +146,8 @@ class Recognising:
             if reading < RESTARTED_READINGS or reading == fit.max(axis=1).argmax()
             if roles.landmark is not None and fit[reading, verb] > -np.inf
             if novelty[reading, verb] < HOPELESS and extent(pair.trajector) > TRAVELS
+            # What goes to one object and back has not started anywhere else for another's sake.
+            if roles.landmark == first.landmark or way_back(pair) < RETURNS
             if not moved or set(roles) == set(first)  # what was pushed is no bystander
             for other in restarts(pair, self._action.verb(self._verbs[verb]).modes)
             if moves(other)

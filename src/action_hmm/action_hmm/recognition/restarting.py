@@ -15,6 +15,8 @@ from qtc_perception.tracks import Floats, Pair, covered
 ONE_SIDED = 0.5
 # A verb starts at its landmark if that is nearer than this share of where it ends.
 AT_LANDMARK = 0.3
+# Another start must not make a thing come back by this share more than it did.
+RETURN = 0.75
 
 
 def restarts(pair: Pair, modes: Modes) -> list[Pair]:
@@ -53,13 +55,20 @@ def restarts(pair: Pair, modes: Modes) -> list[Pair]:
     turn = np.exp(1j * angle * (before if modes.frame.axes == IN_WORLD else 1))
     landmark = planar(pair.landmark - pair.landmark[0]) * turn
     other = _spatial(landmark, pair.landmark[:, 2])
-    return [
+    found = [
         _at_same_speed(
             pair, _spatial(landmark + (flat + offset) * turn, heights + other[:, 2]), other
         )
         for offset in offsets
         for heights in _heights(relative[:, 2], usual[HEIGHT], before, CONTACT * span)
     ]
+    return [one for one in found if way_back(one) < way_back(pair) + RETURN]
+
+
+def way_back(pair: Pair) -> float:
+    """The share of its greatest distance from its start that the trajector returns."""
+    away = length(pair.trajector - pair.trajector[0])
+    return float(1 - away[-1] / (away.max() + 1e-9))
 
 
 def _heights(heights: Floats, usual: float, before: Floats, least: float) -> list[Floats]:
