@@ -138,7 +138,5 @@ class Executive:
         for name, metres in execution.knocked.items():
             if metres > SLIGHT:
                 raise MotionError(f"I knocked {name} by {100 * metres:.0f} cm")
-        left_out = watch.theirs - set(named)
-        seen = {name: track for name, track in watch.tracks().items() if name not in left_out}
-        if fault := intent.verdict(motion, seen, scene):
+        if fault := intent.verdict(motion, watch.tracks(), scene, watch.theirs):
             raise MotionError(fault.removesuffix("."))

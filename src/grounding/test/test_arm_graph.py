@@ -253,7 +253,7 @@ def test_the_guard_halts_on_stale_states_and_on_a_tracking_error(graph):
     ready = graph.listen(Bool, "guard/ready")
     graph.until(lambda: sum(message.data for message in ready) > 10)
     goal = cell.send(ONTO).get_result_async()
-    graph.until(lambda: cell.phases)
+    graph.until(lambda: cell.phases and not cell.still())
     graph.processes["sim"].send_signal(signal.SIGSTOP)
     time.sleep(1.5)
     graph.processes["sim"].send_signal(signal.SIGCONT)
@@ -317,6 +317,7 @@ def test_the_calibration_node_pairs_the_tool_with_the_marker(graph):
     kinematics = Planner(robot).kinematics
     down = kinematics.forward(kinematics.home)[1]
     graph.start("arm_motion", "calibrate", marker="tag")
+    assert "has not been seen" in graph.call(Trigger, "calibrate/touch").message
     for point in np.array([(0.4, 0, 0.02), (0.6, 0.1, 0.02), (0.5, -0.2, 0.02), (0.4, 0.2, 0.1)]):
         seen = Snapshot(1.0, {"tag": IDENTITY._replace(position=point - (0.5, 0, 1))})
         graph.publish("objects", SnapshotWriter(3)(seen, "camera"))

@@ -36,7 +36,8 @@ class Support(NamedTuple):
             covers = thing.shape.open and thing.top > landmark.top > thing.bottom + SUNK
             if covers and not landmark.holds and not flat:
                 continue
-            if separation(thing, landmark) < -OVERLAP * 0.8:
+            level = abs(thing.bottom - landmark.top) < min(SUNK, landmark.half_height)
+            if separation(thing, landmark) < -OVERLAP * (0.1 if level else 0.8):
                 height = 0.0 if flat else thing.bottom - landmark.top
                 if height > ALOFT:
                     return cls(Relation.AIR, index)

@@ -31,8 +31,13 @@ ENOUGH, SMALLEST_LOOP = 0.8, 0.3
 DIRECTIONS = np.vstack([spatial(np.exp(1j * np.arange(4) * math.pi / 4)), [0, 0, 1]])
 
 
-def verdict(plan: Reproduction, motion: Motion, run: Course, scene: Scene) -> str | None:
-    """Which part failed, or None. `motion` was carried last, and `scene` is seen at the end."""
+def verdict(
+    plan: Reproduction, motion: Motion, run: Course, scene: Scene, *, upset: bool
+) -> str | None:
+    """Which part failed, or None. `motion` was carried last, and `scene` is seen at the end.
+
+    `upset` says that somebody else has moved the first landmark.
+    """
     fault = _goal(plan, motion, scene) or _path(plan, run)
     if fault or not plan.names[1:]:
         return fault
@@ -42,7 +47,7 @@ def verdict(plan: Reproduction, motion: Motion, run: Course, scene: Scene) -> st
         for first, name in zip(run.setting.landmarks, plan.names[1:], strict=True)
     ]
     other = replace(run, setting=run.setting._replace(landmarks=tuple(turned)))
-    return _landmark(plan, motion, run) and _landmark(plan, motion, other)
+    return _landmark(plan, motion, run, upset) and _landmark(plan, motion, other, upset)
 
 
 def _goal(plan: Reproduction, motion: Motion, scene: Scene) -> str | None:
@@ -100,7 +105,7 @@ def _least_tilt(skill: Skill) -> float:
     return median(float(course.tilts.max()) for course in skill.courses if course.oriented)
 
 
-def _landmark(plan: Reproduction, motion: Motion, run: Course) -> str | None:
+def _landmark(plan: Reproduction, motion: Motion, run: Course, upset: bool) -> str | None:
     event, thing = plan.skill.event, plan.names[0]
     near = Visit.of(run, 0, tips=False)
     meeting = np.maximum(near.gaps, near.heights) < 2 * CONTACT
@@ -110,7 +115,7 @@ def _landmark(plan: Reproduction, motion: Motion, run: Course) -> str | None:
         if abs(given) < ENOUGH * event.pushes - CONTACT:
             return f"{plan.names[1]} moved {100 * abs(given):.0f} cm, not {100 * event.pushes:.0f}"
         return f"{plan.names[1]} went astray" if stray > ASTRAY and motion.pushed.any() else None
-    if abs(given) > (GIVES if event and event.touches and not event.over else SHIFTS):
+    if not upset and abs(given) > (GIVES if event and event.touches and not event.over else SHIFTS):
         return f"{thing} moved {plan.names[1]} by {100 * abs(given):.0f} cm"
     missing = event and _missing(plan.skill, event, run)
     return (

@@ -77,18 +77,22 @@ class Intent:
         for motion in self._plan.motions(raised(scene, -self._table), progress):
             yield _raised(motion, self._table)
 
-    def verdict(self, motion: Motion, seen: Mapping[str, Track], scene: Scene) -> str | None:
+    def verdict(
+        self, motion: Motion, seen: Mapping[str, Track], scene: Scene, upset: Collection[str] = ()
+    ) -> str | None:
         """Which part failed, or None. `motion` was carried last, `seen` has the centres' poses
-        over the whole command, and `scene` is what is seen at the end."""
+        over the whole command, and `scene` is what is seen at the end. The `upset` objects were
+        moved by somebody else."""
         names = self.thing, *self.landmarks
         if unseen := [name for name in names if name not in seen or name not in scene]:
             return f"I have moved, but cannot see {' or '.join(unseen)} to check the result"
         run = Course.of(
             self._episode(seen, scene).pair(self.roles), [scene[n] for n in names], self._table
         )
+        carried, theirs = _raised(motion, -self._table), not set(upset).isdisjoint(names[1:2])
         return (
-            verdict(self._plan, _raised(motion, -self._table), run, raised(scene, -self._table))
-            or self._disturbed(seen, scene)
+            verdict(self._plan, carried, run, raised(scene, -self._table), upset=theirs)
+            or self._disturbed({n: own for n, own in seen.items() if n not in upset}, scene)
             or self._unrecognised(motion, seen, scene)
         )
 
