@@ -134,6 +134,11 @@ def test_a_thing_of_any_shape_is_carried(robot, thing):
     performed(robot, carried(thing), {"a": thing})
 
 
+def test_a_thing_that_is_seen_to_hover_is_grasped_where_it_stands():
+    seen = solid(floor=0.006)
+    assert planned("panda", carried(seen), {"a": seen}).solid.bottom == pytest.approx(0)
+
+
 def test_a_gripper_with_one_fixed_jaw_grasps():
     urdf = fromstring(Path(pybullet_data.getDataPath(), PANDA.urdf).read_text())
     joint = urdf.find("joint[@name='panda_finger_joint2']")

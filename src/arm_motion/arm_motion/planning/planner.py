@@ -29,6 +29,7 @@ REGRASPS = 2
 HASTE = 2.0
 # Metres of path over which a held object comes onto its motion.
 JOINING = 0.05
+HOVERING = 0.008  # metres above the table within which an object on nothing else stands on it
 
 
 class Planner:
@@ -52,12 +53,10 @@ class Planner:
             raise MotionError("a joint's position or a pose of the motion is no number")
         solid, (motion, _) = scene[thing], dense(motion)
         if grasp is None:
-            for name, other in scene.items():
-                if name != thing and other.lies_on(solid):
-                    raise MotionError(f"{name} lies on {thing}")
-                if name != thing and solid.lies_on(other):  # a tracker may show it sunk in
-                    sunk = max(other.floor - solid.bottom, 0)
-                    solid = solid._replace(position=solid.position + sunk * UP)
+            others = {name: other for name, other in scene.items() if name != thing}
+            if above := [name for name, other in others.items() if other.lies_on(solid)]:
+                raise MotionError(f"{above[0]} lies on {thing}")
+            solid = _resting(solid, others, self.robot.table)
         elif grasp.thing != thing:
             raise MotionError(f"I still hold {grasp.thing}")
         else:
@@ -152,6 +151,17 @@ class Planner:
         limits = kinematics.velocity, robot.acceleration, haste * robot.tool_speed
         trajectory, places = timed(path, tool, *limits)
         return trajectory.slowed(1 / self._speed), places
+
+
+def _resting(solid: Solid, others: Scene, table: float) -> Solid:
+    """A tracker may show it sunk into what it stands on, or hovering over the table. Grasped as it
+    was seen, it would then be pressed down and turn in the fingers."""
+    bottom = solid.bottom
+    if floors := [other.floor for other in others.values() if solid.lies_on(other)]:
+        bottom = max(bottom, *floors)
+    elif bottom < table + HOVERING:
+        bottom = table
+    return solid._replace(position=solid.position + (bottom - solid.bottom) * UP)
 
 
 def _from(solid: Solid, motion: Motion) -> Motion:
