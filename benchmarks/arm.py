@@ -12,9 +12,9 @@ from pathlib import Path
 import numpy as np
 
 from arm_baseline import Settings
+from arm_groups import GROUPS
 from arm_runs import REPORTED, TEACHERS, TRIALS, TUNING, Job, Result, Trial
 from arm_validation import validate
-from arm_verbs import GROUPS
 from grounding import write
 from jobs import side_by_side
 

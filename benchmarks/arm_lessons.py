@@ -6,7 +6,8 @@ from functools import cache
 import numpy as np
 
 from arm_checks import Measure, measures
-from arm_verbs import VERBS, Entry, Sized
+from arm_groups import VERBS
+from arm_verbs import Entry, Sized
 from qtc_perception.rotations import about
 from qtc_perception.tracks import Episode
 from sim_tutor import kitchen, kitchen_hands, kitchen_verbs

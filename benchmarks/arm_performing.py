@@ -10,9 +10,9 @@ from unittest.mock import patch
 import numpy as np
 
 from arm_attempts import Attempt
+from arm_groups import VERBS
 from arm_scenes import Layout
 from arm_upsets import BLOCKER, Saboteur
-from arm_verbs import VERBS
 from command_executive.simulated import Simulation
 from grounding import Episode, Model
 from grounding_base.errors import MotionError

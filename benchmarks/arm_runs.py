@@ -10,9 +10,9 @@ import arm_block_checks
 from arm_attempts import Attempt, planned
 from arm_baseline import Baseline, Settings, as_tracks
 from arm_checks import clock, collision, judge
+from arm_groups import GROUPS, VERBS
 from arm_lessons import demonstrations, lessons, taught
 from arm_scenes import layout
-from arm_verbs import GROUPS, VERBS
 from grounding import Model
 from qtc_perception.tracks import Track
 from sim_tutor import table as blocks

@@ -6,8 +6,9 @@ from typing import NamedTuple
 import numpy as np
 
 from arm_geometry import Solid
+from arm_groups import VERBS
 from arm_lessons import acted, sentence
-from arm_verbs import GRIP, VERBS, Entry, Sized
+from arm_verbs import GRIP, Entry, Sized
 from qtc_perception.bodies import Body
 from qtc_perception.rotations import about
 from qtc_perception.tracks import Episode, Roles, Track

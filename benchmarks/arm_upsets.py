@@ -6,8 +6,9 @@ import numpy as np
 
 from arm_checks import Upset
 from arm_geometry import Solid
+from arm_groups import VERBS
 from arm_scenes import ROOM, Layout, clear_of_arm, occupied, possible, within_reach
-from arm_verbs import VERBS, Sized
+from arm_verbs import Sized
 from qtc_perception.rotations import about, angles_between
 from qtc_perception.tracks import Floats
 from sim_tutor.kitchen_things import IDS, UP, level, side

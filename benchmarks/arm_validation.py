@@ -5,9 +5,9 @@ from collections import Counter
 import numpy as np
 
 from arm_checks import judge, measures
+from arm_groups import VERBS
 from arm_lessons import acted, taught, truths
 from arm_scenes import TYPICAL, layout
-from arm_verbs import VERBS
 from qtc_perception.tracks import Episode, Roles
 from sim_tutor.kitchen import with_roles
 

@@ -209,6 +209,3 @@ MAIN = {
         Meaning(checks.over),
     ),
 }
-# A group's model is taught the main verbs and its own, and is tested on its own alone.
-GROUPS = {"main": MAIN}
-VERBS = {key: entry for group in GROUPS.values() for key, entry in group.items()}

@@ -3,7 +3,7 @@
 import numpy as np
 
 from action_hmm.features.paths import length
-from action_hmm.imitation import imitations
+from action_hmm.mean_paths import mean_paths
 from action_hmm.verb import Verb
 from qtc_perception.tracks import Floats, covered
 
@@ -18,7 +18,7 @@ def rest_of(verb: Verb, so_far: Floats, landmark: Floats | None) -> Floats:
     shares = np.linspace(0, 1, POINTS)
     metres = covered(so_far)
     seen = np.column_stack([np.interp(shares * metres[-1], metres, x) for x in so_far.T])
-    paths = np.array([mode.path for mode in imitations(verb, so_far[0], landmark)])
+    paths = np.array(mean_paths(verb, so_far[0], landmark))
     beginnings = paths[:, np.outer(np.arange(paths.shape[1]), shares).round().astype(int)]
     misses = length(beginnings - seen) @ shares**2
     mode, point = np.unravel_index(misses.argmin(), misses.shape)

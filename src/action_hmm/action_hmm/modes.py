@@ -15,7 +15,7 @@ MOST_MODES = 6
 # Two modes are one if their outlines (root mean square, in sizes) and windings (in whole turns)
 # are closer than this.
 SAME_MODE = 0.5
-# Performing needs few examples, so it follows the recent ones: each later one leaves this share
+# A mean path needs few examples, so it follows the recent ones: each later one leaves this share
 # of an example's weight, for so many. No mode is ever forgotten for that.
 FADING, OLDEST = 0.886, 100
 

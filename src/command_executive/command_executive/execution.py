@@ -70,6 +70,12 @@ class _PauseError(Exception):
     """The arm stops, and may then go on with the same trajectory."""
 
 
+def _empty_leg(grasp: Grasp, trajectory: Trajectory) -> Leg:
+    """The arm goes along the trajectory, and carries nothing."""
+    staying = Trajectory(*(part[-1:] for part in trajectory))._replace(times=np.zeros(1))
+    return Leg(grasp, trajectory, staying, np.zeros(1), None)
+
+
 class Execution:
     """Of one command. Its calls raise a `MotionError` that says why it cannot go on."""
 
@@ -124,7 +130,7 @@ class Execution:
             except MotionError as fault:
                 raise MotionError(f"{reason}, and I cannot draw back: {fault}") from fault
             tool = [self._planner.kinematics.forward(joints)[0] for joints in home.positions]
-            plan = Plan((Leg(grasp, home, None, np.empty(0), None),), last.motion)
+            plan = Plan((_empty_leg(grasp, home),), last.motion)
             self._adopt(plan, np.array(tool), reason)
             self._watched = set()
             try:
@@ -198,7 +204,6 @@ class Execution:
                 self._grip("approaching", leg.grasp.opening)
                 self._follow("approaching", leg.approach)
                 self._take(leg.grasp)
-            assert leg.carry is not None
             self._follow("carrying", leg.carry, leg)
             self._watched = set()
             if leg.retreat is not None:
@@ -306,11 +311,11 @@ class Execution:
     def _put_back(self, leg: Leg, reached: float) -> None:
         """Along the way that it came, since its size is unknown."""
         stuck = f"I hold something other than {leg.grasp.thing}; take it, or call release"
-        if leg.approach is None or leg.carry is None:
+        if leg.approach is None:
             raise MotionError(stuck)
         back = backward(leg.carry)
         back, _ = rest_of(back, back.times[-1] - reached, self._arm.joints(), self._planner.robot)
-        self._plan = Plan((Leg(leg.grasp, back, None, np.empty(0), None),), self._plan.motion)
+        self._plan = Plan((_empty_leg(leg.grasp, back),), self._plan.motion)
         self._seconds, self._place, self._watched = 0.0, 0.0, set()
         self._riders = {n for n in self._watch.scene if self._is_in_gripper(n)}
         try:

@@ -100,9 +100,10 @@ class Executive:
         # For lessons with no sizes. The default cube says nothing about the real object.
         things = self._robot.objects | watch.scene
         sizes = {
-            name: Body(one.shape, size)
+            name: body
             for name, one in things.items()
-            if name != "*" and (size := tuple(one.size)) != CUBE
+            if name != "*"
+            and (body := Body(one.shape, (one.size[0], one.size[1], one.size[2]))).size != CUBE
         }
         scene, tracker = dict(watch.scene), self._arm.sight.tracker
         intent = Intent(known, sentence, scene, self._robot.table, sizes, tracker)

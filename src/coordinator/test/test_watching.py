@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
-from action_hmm.imitation import imitations
+from action_hmm.mean_paths import mean_paths
 from coordinator.describing import UNFAMILIAR
 from coordinator.model import Model
 from qtc_perception.cutting import actions
@@ -141,7 +141,7 @@ def test_a_verb_that_drifts_is_followed(tmp_path):
     model.teach(moving(ring(r, 0.3), "it circles", seed) for seed, r in enumerate(radii))
     known = model.interpreter()
     verb = known.verb(known.synonyms.verbs[0][0])
-    path = imitations(verb, np.array([0.3, 0, 0]), np.zeros(3))[0].path
+    path = mean_paths(verb, np.array([0.3, 0, 0]), np.zeros(3))[0]
     assert np.linalg.norm(path[24:], axis=1).mean() == pytest.approx(0.2, abs=0.02)
     assert model.describe([moving(ring(0.21, 0.3), seed=999)])[0].sentence
 

@@ -160,7 +160,7 @@ class Paths:
         return np.stack([turned.real, turned.imag, both[..., 2]], axis=-1)
 
     def courses(self) -> Floats:
-        """(B, STEPS + 1, 7) in metres, for imitating. See `frames` for the columns."""
+        """(B, STEPS + 1, 7) in metres, for mean paths. See `frames` for the columns."""
         world = planar(self.trajector)
         line = world * self.first_line.conj()
         lengths = self.trajector[..., 2], self.distance, length(self.landmark)

@@ -51,7 +51,8 @@ class Course:
         """`solids` give the shape and size for each role."""
         times = np.arange(pair.times[0], pair.times[-1] + 1 / RATE, 1 / RATE)
         turns = [UNTURNED[None] if q is None else continuous(q) for q in pair.orientations]
-        places = [pair.trajector, pair.landmark, pair.second][: 1 + pair.landmarks]
+        given = [pair.trajector, pair.landmark, pair.second][: 1 + pair.landmarks]
+        places = [positions for positions in given if positions is not None]
         own, *others = (_smoothed(times, pair.times, p) - [0, 0, table] for p in places)
         rotation, *rest = (_unit(_smoothed(times, pair.times, q)) for q in turns)
         if pair.dimension == 2:

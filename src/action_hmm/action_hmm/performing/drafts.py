@@ -48,7 +48,9 @@ class Draft:
         poses = planar(course.positions)[steps], course.bottoms[steps], orientations[steps]
         progress, nowhere = np.linspace(0, 1, len(steps)), np.zeros(len(steps), bool)
         masks = nowhere.copy(), np.isin(steps, example.loop), nowhere
-        return cls(thing, *poses, progress, course.pauses[steps], 0j * progress, *masks)
+        return cls(
+            thing, *poses, progress, course.pauses[steps], np.zeros(len(steps), complex), *masks
+        )
 
     def since(self, first: int) -> Self:
         arrays = [value[first:].copy() for value in vars(self).values() if value is not self.thing]

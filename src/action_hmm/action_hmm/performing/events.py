@@ -182,7 +182,8 @@ def _kind(example: Example, visit: Visit, steps: range, landmark: int) -> list[b
     crosses = course.flat and over.any()
     touches = np.maximum(visit.gaps[steps], heights).min() < TOUCH and not (enters or crosses)
     repeats = bool(example.loop) and example.loop[0] in steps and example.loop[-1] in steps
-    return [repeats, course.tilts[steps].max() > TIPPED, touches, over.any(), enters]
+    kinds = repeats, course.tilts[steps].max() > TIPPED, touches, over.any(), enters
+    return list(map(bool, kinds))
 
 
 def _axes(examples: Sequence[Example], *, pushes: bool, repeats: bool) -> tuple[Axes, float]:

@@ -33,7 +33,8 @@ def _surface(shape: Shape, size: tuple[float, float, float]) -> Floats:
     coarse = [along(side, ON_FACES) for side in size]
     lids = grid(coarse[0], coarse[1], ends[: 2 - shape.open])
     if shape.round:
-        rim = np.exp(1j * math.tau * along(math.pi * max(size[:2]), ON_EDGES / 2)) / 2
+        turns = along(math.pi * max(size[:2]), ON_EDGES / 2)
+        rim = np.asarray(np.exp(1j * math.tau * turns) / 2, complex)
         parts = [spatial(rim, end) for end in ends] + [spatial(rim[::4], z) for z in fine[2]]
         parts.append(lids[np.hypot(*lids[:, :2].T) < 0.5])
     else:

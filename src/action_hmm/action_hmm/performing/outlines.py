@@ -21,7 +21,8 @@ SQUARE = 0.08
 
 
 def spatial(level: Complexes | complex, heights: Floats | float = 0.0) -> Floats:
-    return np.stack(np.broadcast_arrays(np.real(level), np.imag(level), heights), axis=-1)
+    places = np.asarray(level)
+    return np.stack(np.broadcast_arrays(places.real, places.imag, heights), axis=-1)
 
 
 def heading(solid: Solid) -> tuple[float, float] | None:

@@ -33,8 +33,12 @@ def places_to_set_down(name: str, scene: Scene, near: Floats) -> Iterator[Motion
     if not free.any():
         raise MotionError(f"I find no room to set {name} down")
     for place in places[free]:
-        level = planar(thing.position) * (1 - shares) + place * shares
-        bottoms, ends, nowhere = thing.bottom * (shares < 1), shares % 1 == 0, shares < 0
+        level = np.linspace(complex(planar(thing.position)), place, STEPS, dtype=complex)
+        bottoms, ends, nowhere = (
+            np.where(shares < 1, thing.bottom, 0.0),
+            shares % 1 == 0,
+            shares < 0,
+        )
         draft = Draft(
             thing,
             level,

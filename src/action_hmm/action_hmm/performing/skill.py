@@ -1,12 +1,13 @@
 """What a verb's lessons agree on: its precondition, its goal, its turning and its event."""
 
+import math
 from collections.abc import Sequence
 from functools import cached_property
 from statistics import median, mode
 
 import numpy as np
 
-from action_hmm.features.paths import length, planar
+from action_hmm.features.paths import length
 from action_hmm.features.poses import CYCLES_KEPT, LOOP, PHASE_STEPS
 from action_hmm.features.traits import PRIORS
 from action_hmm.observation import Observation, layout
@@ -113,7 +114,7 @@ class Skill:
         if not (self.event and (self.event.pushes or self.event.circles)):
             return False
         paths = ((self.examples[i].course.positions, own) for i, own in self.event.steps.items())
-        return median(abs(planar(path[-1] - path[own[-1]])) for path, own in paths) < STAYS
+        return median(math.dist(path[-1, :2], path[own[-1], :2]) for path, own in paths) < STAYS
 
     @cached_property
     def loop_grows(self) -> bool:

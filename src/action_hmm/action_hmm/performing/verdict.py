@@ -97,8 +97,8 @@ def _path(plan: Reproduction, run: Course) -> str | None:
 
 def _reach(course: Course) -> float:
     """Metres further from both its ends than those are from each other."""
-    ends = (length(course.positions - course.positions[i]) for i in (0, -1))
-    return float((sum(ends).max() - math.dist(course.positions[0], course.positions[-1])) / 2)
+    first, last = (length(course.positions - course.positions[i]) for i in (0, -1))
+    return float((first + last).max() - first[-1]) / 2
 
 
 def _least_tilt(skill: Skill) -> float:

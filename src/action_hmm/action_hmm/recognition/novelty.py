@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from action_hmm.features.paths import Complexes, planar
 from action_hmm.features.traits import INCIDENTAL, NAMES, PRIORS
 from qtc_perception.tracks import Floats
 
@@ -92,7 +93,7 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     if examples.size and max(examples[:, BEYOND].min(), -examples[:, BEYOND].max()) > ON_THE_LINE:
         examples = np.where(SIDES, np.nan, examples)
     for columns in (SIDES, HEADINGS) if examples.size and len(examples) > FEWEST_WITNESSES else ():
-        if (astray := _astray(examples[:, columns] @ [1, 1j])) is not None:
+        if (astray := _astray(planar(examples[:, columns]))) is not None:
             odd += [(index, np.inf) for index in astray]
             usual[astray] = False
             examples = np.where(np.arange(len(NAMES)) == BEYOND, np.nan, examples)
@@ -117,7 +118,7 @@ def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
     return usual, lone
 
 
-def _astray(directions: NDArray[np.complex128]) -> list[int] | None:
+def _astray(directions: Complexes) -> list[int] | None:
     """If all but one of these level directions are the same, then that one, if there is any.
 
     Each of x and y alone may agree by chance, but hardly both.

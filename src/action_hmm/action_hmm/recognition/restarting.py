@@ -7,7 +7,7 @@ import numpy as np
 
 from action_hmm.features.paths import CONTACT, Complexes, length, planar
 from action_hmm.frames import DISTANCE, HEIGHT, IN_WORLD
-from action_hmm.imitation import APPROACH, FADE, NEAR, near_landmark
+from action_hmm.mean_paths import APPROACH, FADE, NEAR, near_landmark
 from action_hmm.modes import Modes
 from qtc_perception.tracks import Floats, Pair, covered
 

@@ -60,9 +60,6 @@ def planned(known: Interpreter, episode: Episode) -> Planned:
             still[name] = Track(
                 track.times, track.positions[:, : episode.dimension], turns if turned else None
             )
-    marks = intent.roles._asdict() | {
-        "bystanders": tuple(set(episode.bystanders) - {*intent.roles})
-    }
     question = intent.question and in_words(intent.question, list(scene), known)
     return Planned(
         episode.name,
@@ -70,7 +67,7 @@ def planned(known: Interpreter, episode: Episode) -> Planned:
         intent.probability,
         question,
         [Step(intent.action, *intent.roles)],
-        replace(episode, tracks=still, flaw=None, **marks),
+        replace(episode, tracks=still, flaw=None),
     )
 
 

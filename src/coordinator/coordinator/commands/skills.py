@@ -1,6 +1,8 @@
 """A verb's skill, worked out from its stored lessons when it is first needed."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import NamedTuple
 from weakref import WeakKeyDictionary
 
 import numpy as np
@@ -26,7 +28,14 @@ STANDING = 0.002, 0.2
 # Metres by which a size may disagree with a lesson, and still be that of the object shown.
 SAME_HEIGHT = 0.012
 
-_SKILLS = WeakKeyDictionary[Verb, tuple[str, Skill]]()
+
+class _Fitted(NamedTuple):
+    skill: Skill
+    sizes: dict[str, Body | None]  # as given, for each object whose lessons have none
+    tracker: Pose | None
+
+
+_FITTED = WeakKeyDictionary[Verb, _Fitted]()
 
 
 def skill_of(
@@ -35,27 +44,34 @@ def skill_of(
     """`sizes` are for objects whose lessons give none, unless the lessons contradict them.
      `tracker` is the lessons' frame, as a pose
     in the frame that commands are carried out in."""
-    verb, key = known.verb(action), repr((sorted(sizes.items()), tracker))
-    if verb not in _SKILLS or _SKILLS[verb][0] != key:
-        seen = [one for one in verb.trusted if one.landmarks == verb.landmarks][-MOST_LESSONS:]
-        lessons = known.archive.lessons([one.lesson for one in seen])
-        if len(lessons) < len(seen):
-            raise MotionError("my lessons have just changed; say it again")
-        if tracker:
-            lessons = [(_transformed(episode, tracker), roles) for episode, roles in lessons]
-        pairs = [episode.pair(roles) for episode, roles in lessons]
-        if not verb.preset.metric:  # which keeps no phases
-            seen = observe([steady(pair) for pair in pairs], PRESETS["default"])
-        episodes = [episode for episode, _ in lessons]
-        for assumed in (sizes, {}):
-            courses = [
-                Course.of(pair, *_solids(*lesson, episodes, assumed))
-                for pair, lesson in zip(pairs, lessons, strict=True)
-            ]
-            if not (assumed and any(course.impossible for course in courses)):
-                break
-        _SKILLS[verb] = key, Skill(seen, courses)
-    return _SKILLS[verb][1]
+    verb = known.verb(action)
+    fitted = _FITTED.get(verb)
+    if fitted and fitted[1:] == ({name: sizes.get(name) for name in fitted.sizes}, tracker):
+        return fitted.skill
+    seen = [one for one in verb.trusted if one.landmarks == verb.landmarks][-MOST_LESSONS:]
+    lessons = known.archive.lessons([one.lesson for one in seen])
+    if len(lessons) < len(seen):
+        raise MotionError("my lessons have just changed; say it again")
+    if tracker:
+        lessons = [(_transformed(episode, tracker), roles) for episode, roles in lessons]
+    pairs, episodes = [e.pair(roles) for e, roles in lessons], [e for e, _ in lessons]
+    if not verb.preset.metric:  # which keeps no phases
+        seen = observe([steady(pair) for pair in pairs], PRESETS["default"])
+    needed = {
+        name: sizes.get(name)
+        for episode, roles in lessons
+        for name in filter(None, roles)
+        if not episode.bodies.get(name, Body()).size
+    }
+    for assumed in (sizes, {}):
+        courses = [
+            Course.of(pair, *_solids(*lesson, episodes, assumed))
+            for pair, lesson in zip(pairs, lessons, strict=True)
+        ]
+        if not (any(needed.values()) and any(course.impossible for course in courses)):
+            break
+    _FITTED[verb] = _Fitted(Skill(seen, courses), needed, tracker)
+    return _FITTED[verb].skill
 
 
 def _transformed(episode: Episode, frame: Pose) -> Episode:
@@ -64,7 +80,7 @@ def _transformed(episode: Episode, frame: Pose) -> Episode:
         positions = track.at(track.times) @ matrices(turn).T + frame.position
         turns = None if track.orientations is None else product(turn, track.orientations)
         tracks[name] = Track(track.times, positions[:, : episode.dimension], turns)
-    return Episode(**vars(episode) | {"tracks": tracks})
+    return replace(episode, tracks=tracks)
 
 
 def _solids(

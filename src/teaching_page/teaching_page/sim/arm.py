@@ -38,7 +38,7 @@ class PageArm:
         self._robot, self._model, self._lane = Robot.load("panda"), Model(model), Lane()
         self._figure = Figure(self._robot)
         self._home = self._figure.posture(np.array(self._robot.home), self._robot.gripper.open)
-        self._halted, self._began = False, 0.0
+        self._halted, self._at_home, self._began = False, True, 0.0
         self._scene: Scene | None = None  # that is still to be built
         self.dialogue = Dialogue(board)
         self.go_home()

@@ -1,10 +1,8 @@
-"""From a learned verb and a new scene to a path for the object. No code here knows any verb.
+"""Roughly where a verb would take an object, from centres alone: quick enough for a running guess.
 
 A mode's mean course is bent to the scene. The part near the landmark stays tied to it, and the
 parts before and after stretch to the new start and to the end that the verb's frame asks for.
 """
-
-from typing import NamedTuple
 
 import numpy as np
 
@@ -30,14 +28,8 @@ APPROACH = 0.75
 FADE = 0.15
 
 
-class Imitation(NamedTuple):
-    path: Floats  # (n, 3) for the trajector, in the scene's frame
-    near: tuple[int, int] | None  # the first and last point that are tied to the landmark
-    shift: float  # metres that the landmark is expected to move
-
-
-def imitations(verb: Verb, start: Floats, landmark: Floats | None) -> list[Imitation]:
-    """One for each mode, the commonest of late first. `start` and `landmark` are (3,) metres."""
+def mean_paths(verb: Verb, start: Floats, landmark: Floats | None) -> list[Floats]:
+    """(n, 3) for each mode, the commonest first. `start` and `landmark` are (3,) metres."""
     modes = verb.modes
     # With no landmark there is no line, so the world's axes must do.
     frame = FRAMES[-1] if landmark is None else modes.frame
@@ -50,11 +42,10 @@ def imitations(verb: Verb, start: Floats, landmark: Floats | None) -> list[Imita
     windings = modes.windings / modes.counts * (landmark is not None)
     closest = modes.closest / modes.recent
     courses = (_sharpened(means[mode], closest[mode]) for mode in order)
-    bent = [
-        _bent(c, windings[mode], frame, start - origin)
+    return [
+        _bent(c, windings[mode], frame, start - origin) + origin
         for mode, c in zip(order, courses, strict=True)
     ]
-    return [one._replace(path=one.path + origin) for one in bent]
 
 
 def near_landmark(distances: Floats) -> tuple[int, int]:
@@ -78,7 +69,7 @@ def _sharpened(course: Floats, closest: float) -> Floats:
     return sharp
 
 
-def _bent(course: Floats, winding: float, frame: Frame, start: Floats) -> Imitation:
+def _bent(course: Floats, winding: float, frame: Frame, start: Floats) -> Floats:
     flat = planar(course[:, frame.axes])
     if frame.axes != IN_WORLD:
         flat = flat * np.exp(1j * np.angle(-planar(start)))
@@ -90,10 +81,10 @@ def _bent(course: Floats, winding: float, frame: Frame, start: Floats) -> Imitat
         to_end[:2] = path[-1, :2] * (abs(planar(start)) / max(abs(flat[0]), 1e-9) - 1)
     distances, last = course[:, DISTANCE], len(course) - 1
     closest, steps = float(distances.min()), np.arange(len(course))
-    near, arrival, departure = None, last, 0
+    arrival, departure = last, 0
     if closest < APPROACH * distances[0] or abs(winding) > 1:
         near = near_landmark(distances)
         arrival, departure = max(near[0], int(FADE * last)), min(near[1], int((1 - FADE) * last))
     path += np.outer(np.interp(steps, [0, arrival], [1, 0]), to_start)
     path += np.outer(np.interp(steps, [departure, last], [0, 1]), to_end)
-    return Imitation(path, near, float(course[-1, SHIFT]))
+    return path
