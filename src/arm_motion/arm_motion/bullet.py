@@ -31,7 +31,7 @@ def hushed() -> Iterator[None]:
 
 
 with hushed():
-    import pybullet
+    import pybullet as pybullet  # for other modules too
 
 
 class Bullet:

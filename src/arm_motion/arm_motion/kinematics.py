@@ -9,6 +9,7 @@ import numpy as np
 from scipy.spatial.transform import Rotation
 from transforms3d.euler import euler2mat
 
+from arm_motion.geometry.convex import Ints
 from arm_motion.geometry.poses import UP, posed
 from arm_motion.robot import Robot
 from arm_motion.workcell import Workcell
@@ -100,7 +101,7 @@ class Kinematics:
 
 
 @compiled
-def _chain(links: Floats, order: Floats, joints: Floats, frames: Floats) -> None:
+def _chain(links: Floats, order: Ints, joints: Floats, frames: Floats) -> None:
     """Fills `frames`, (J + 2, 4, 4), after the base's: each joint's, and the tool's."""
     for k in range(len(links)):
         angle = joints[order[k]] if k < len(joints) else 0.0
@@ -116,7 +117,7 @@ def _chain(links: Floats, order: Floats, joints: Floats, frames: Floats) -> None
 
 
 @compiled
-def _frames(links: Floats, order: Floats, path: Floats) -> Floats:
+def _frames(links: Floats, order: Ints, path: Floats) -> Floats:
     frames = np.zeros((len(path), len(links) + 1, 4, 4))
     for n in range(len(path)):
         for i in range(4):
@@ -168,7 +169,7 @@ def _least_squares(jacobian: Floats, error: Floats, step: Floats, system: Floats
 @compiled
 def _along(
     links: Floats,
-    order: Floats,
+    order: Ints,
     limits: Floats,
     tolerance: Floats,
     poses: Floats,

@@ -115,8 +115,9 @@ class Table:
         found = {}
         for name, body in self._objects.items():
             position, (x, y, z, w) = self.bullet.getBasePositionAndOrientation(body)
-            pose = np.array(position), np.array([w, x, y, z])
-            found[name] = Solid(*pose, *self._solids[name][2:])
+            found[name] = self._solids[name]._replace(
+                position=np.array(position), orientation=np.array([w, x, y, z])
+            )
         return found
 
     @property

@@ -71,7 +71,8 @@ def first_contact(
     if not found.size or found.flat[at := found.argmin()] == np.inf:
         return None
     sample, rest = divmod(int(at), within.size)
-    return sample, *divmod(rest, within.shape[1])
+    body, other = divmod(rest, within.shape[1])
+    return sample, body, other
 
 
 @compiled

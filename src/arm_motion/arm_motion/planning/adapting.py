@@ -26,7 +26,9 @@ def poses_of(motion: Motion) -> Floats:
 
 def turned_by(motion: Motion) -> Floats:
     """(n,) radians turned so far, about any axes."""
-    return np.r_[0, angles_between(motion.orientations[1:], motion.orientations[:-1]).cumsum()]
+    return np.append(
+        0.0, angles_between(motion.orientations[1:], motion.orientations[:-1]).cumsum()
+    )
 
 
 def tilts(motion: Motion) -> Floats:
@@ -97,7 +99,7 @@ def turned(motion: Motion, solid: Solid, angle: float) -> Motion | None:
     turns, orientations = about(UP, angle * easing(motion)), motion.orientations
     if not tips_and_returns(motion):
         return motion._replace(orientations=product(turns, orientations))
-    ups = matrices(orientations[[0, tilts(motion).argmax()]])[:, 2]
+    ups = matrices(orientations[[0, int(tilts(motion).argmax())]])[:, 2]
     if solid.shape.round and abs(ups[0, 2]) > 0.9:  # about its own axis, nothing shows
         spins = about(UP, angle * np.sign(ups[0, 2]) * easing(motion))
         return motion._replace(orientations=product(orientations, spins))

@@ -85,7 +85,7 @@ class Carrying:
             faults.append(fault)
             if fault.other is None or anchored(course.motion)[fault.sample]:
                 break
-            needed = ARM_RISE * (abs(np.arange(len(path)) - fault.sample - 3) < 6)
+            needed = np.where(abs(np.arange(len(path)) - fault.sample - 3) < 6, ARM_RISE, 0.0)
             course = course.changed(raised(course.motion, needed))
         raise faults[0]
 

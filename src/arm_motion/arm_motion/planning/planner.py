@@ -1,6 +1,7 @@
 """Approach, grasp, carry and release: all checked before anything moves."""
 
 import math
+from typing import Any
 
 import numpy as np
 
@@ -70,8 +71,8 @@ class Planner:
             )
             homeward = swing(collisions, last.retreat[-1], self.kinematics.home)
             routes[-1] = last._replace(retreat=np.vstack([last.retreat, homeward]))
-        starts = np.cumsum([0] + [len(route.motion.positions) for route in routes[:-1]])
-        arrays = [
+        starts = np.cumsum([0] + [len(route.motion.positions) for route in routes[:-1]]).tolist()
+        arrays: list[Any] = [
             np.concatenate(parts) for parts in zip(*(r.motion[2:9] for r in routes), strict=True)
         ]
         arrays[1] = continuous(arrays[1])
