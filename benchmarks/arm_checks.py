@@ -325,6 +325,7 @@ def wipe(seen: Seen) -> list[Measure]:
 
 def shake(seen: Seen) -> list[Measure]:
     aloft = seen.thing.bottoms > 2 * TOUCH
+    aloft[: seen.since] = False  # a lift that was cut short is no stroke
     need(aloft.any(), "event: it was not lifted")
     found = strokes(seen.thing.centres[aloft, 2])
     set_down(seen)

@@ -40,9 +40,9 @@ class CalibrationNode(Shell):
                 raise GroundingError(
                     f"the marker {self._marker!r} has not been seen in its new place"
                 )
-            robot = self._arm.robot
+            robot, joints = self._arm.robot, self._arm.joints()  # before they go stale
             kinematics = Kinematics(Workcell(robot, self._arm.description()), robot)
-            self._points.append((self._seen, kinematics.forward(self._arm.joints())[0]))
+            self._points.append((self._seen, kinematics.forward(joints)[0]))
             self._seen = None
             fit = Calibration.fit(self._frame, *np.swapaxes(self._points, 0, 1))
             fit.save(self._out)

@@ -100,10 +100,10 @@ class Executive:
         # For lessons with no sizes. The default cube says nothing about the real object.
         things = self._robot.objects | watch.scene
         sizes = {
-            name: body
+            name: Body(one.shape, (x, y, z))
             for name, one in things.items()
-            if name != "*"
-            and (body := Body(one.shape, (one.size[0], one.size[1], one.size[2]))).size != CUBE
+            for x, y, z in [one.size]
+            if name != "*" and (x, y, z) != CUBE
         }
         scene, tracker = dict(watch.scene), self._arm.sight.tracker
         intent = Intent(known, sentence, scene, self._robot.table, sizes, tracker)

@@ -181,6 +181,7 @@ def _kind(example: Example, visit: Visit, steps: range, landmark: int) -> list[b
     enters = not course.flat and (over & (heights < -min(DIP, other.half_height))).any()
     crosses = course.flat and over.any()
     touches = np.maximum(visit.gaps[steps], heights).min() < TOUCH and not (enters or crosses)
+    touches = touches and (over.any() or _rebounds(course, steps))  # or it only brushes past
     repeats = bool(example.loop) and example.loop[0] in steps and example.loop[-1] in steps
     kinds = repeats, course.tilts[steps].max() > TIPPED, touches, over.any(), enters
     return list(map(bool, kinds))

@@ -76,7 +76,13 @@ def _goal(plan: Reproduction, motion: Motion, scene: Scene) -> str | None:
 
 def _lean(solid: Solid, meant: Solid) -> float:
     axis = matrices(meant.orientation)[2]  # the one of its own that should point up
+    if solid.shape.round:  # which may have rolled
+        return abs(_slant(meant) - _slant(solid))
     return math.acos(min(float(matrices(solid.orientation)[2] @ axis), 1.0))
+
+
+def _slant(solid: Solid) -> float:
+    return math.acos(np.clip(matrices(solid.orientation)[2, 2], -1, 1))
 
 
 def _path(plan: Reproduction, run: Course) -> str | None:
