@@ -14,8 +14,8 @@ from action_hmm.observation import observe
 from grounding import Episode
 from grounding.evaluation.corpus import taught
 from jobs import side_by_side
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import steady
-from qtc_perception.roles import likely_roles
 
 # Examples a verb, and how often they are drawn. None is five-fold cross-validation.
 SETTINGS = {1: 20, 5: 10, None: 1}

@@ -21,7 +21,7 @@ import grounding
 from grounding import Episode, Track
 from sim_tutor.stream import stream
 from timing import medians
-from track_recording.bag_storage import jazzy
+from track_recording.bags.bag_storage import jazzy
 
 
 def read_csv(path: Path) -> object:

@@ -20,8 +20,8 @@ import numpy as np
 import grounding
 from grounding import Episode
 from jobs import side_by_side
-from qtc_perception.agents import agents
-from qtc_perception.roles import likely_roles, second_landmarks
+from qtc_perception.agency.agents import agents
+from qtc_perception.agency.roles import likely_roles, second_landmarks
 from qtc_perception.rotations import about, matrices, product
 from qtc_perception.tracks import Roles, Track
 from real_data import DATA, folds, reserved

@@ -8,8 +8,8 @@ from aeon.classification.distance_based import KNeighborsTimeSeriesClassifier
 
 from grounding import Episode
 from grounding.evaluation.classifiers import BaumWelch
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import steady
-from qtc_perception.roles import likely_roles
 from qtc_perception.rotations import matrices
 from qtc_perception.tracks import Floats, Pair
 

@@ -19,7 +19,7 @@ import grounding
 from grounding import Episode, Track
 from sim_tutor.stream import stream
 from sim_tutor.table import demonstrate
-from track_recording.bag_storage import jazzy
+from track_recording.bags.bag_storage import jazzy
 
 WORDS = ["".join(letters) for letters in product("bdgklmnprstv", "aeiou", "fjxz", "aou")]
 Line = list[object]

@@ -7,8 +7,8 @@ from arm_motion.plans import Grasp
 from command_executive.arm import AT_END, Arm, opening
 from command_executive.execution import Execution, Operator, Task
 from command_executive.watch import SLIGHT, Watch
+from coordinator.answering.describing import Interpreter
 from coordinator.commands.intent import Intent, in_words, set_down
-from coordinator.describing import Interpreter
 from grounding_base.errors import MotionError
 from qtc_perception.bodies import Body
 from qtc_perception.motions import Motion

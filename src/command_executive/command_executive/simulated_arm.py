@@ -13,8 +13,8 @@ from grounding_base.errors import MotionError
 from qtc_perception.bodies import Body
 from qtc_perception.declarations import Declaration
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.history import History
 from qtc_perception.solids import Scene
+from qtc_perception.streams.history import History
 from qtc_perception.tracks import Floats
 from tabletop_sim.controllers import accepted
 from tabletop_sim.table import RATE, Table

@@ -14,9 +14,9 @@ from command_executive.arm import Arm
 from command_executive.sight import GLANCE, MEMORY, WINDOW, difference
 from grounding_base.errors import MotionError
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.history import History
 from qtc_perception.rotations import matrices
 from qtc_perception.solids import Scene, Solid
+from qtc_perception.streams.history import History
 from qtc_perception.tracks import Track
 
 # Metres by which an object has moved, at a glance or over a whole window, and radians by which it

@@ -3,7 +3,7 @@
 from geometry_msgs.msg import Point
 from grounding_msgs import msg
 
-from coordinator.describing import Description
+from coordinator.answering.describing import Description
 from grounding_base.conversions import time_message
 
 

@@ -9,16 +9,16 @@ from grounding_msgs.msg import Description, TrackedObjects
 from std_msgs.msg import String
 
 from action_hmm.warm_up import warm_up
+from coordinator.answering.describing import UNFAMILIAR
+from coordinator.answering.live_description import describe_live
 from coordinator.conversions import description_message
-from coordinator.describing import UNFAMILIAR
-from coordinator.live_description import describe_live
 from coordinator.model import Model
 from grounding_base.errors import GroundingError
 from grounding_base.node import Shell, run
 from qtc_perception.conversions import snapshot_from
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
-from qtc_perception.watching import Watch
 
 GUESS_PERIOD = 0.2
 

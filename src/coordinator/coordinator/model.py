@@ -12,15 +12,15 @@ from typing import NamedTuple
 
 from action_hmm.learner import ActionLearner
 from action_hmm.presets import PRESETS
-from coordinator.advice import Advice, advise, remark
-from coordinator.archive import Archive
-from coordinator.describing import Description, Interpreter, Meaning
-from coordinator.inventory import Inventory
-from coordinator.lessons import BATCH, TOO_LARGE, Scale, prepare
-from coordinator.model_file import OutdatedError, ReadOnlyError, opened
-from coordinator.protocols import ActionSide, LanguageSide
-from coordinator.store import Change, Entry, Statement, Store
-from coordinator.teaching import Coordinator, Progress, is_outdated, unwatched
+from coordinator.answering.advice import Advice, advise, remark
+from coordinator.answering.describing import Description, Interpreter, Meaning
+from coordinator.answering.inventory import Inventory
+from coordinator.learning.lessons import BATCH, TOO_LARGE, Scale, prepare
+from coordinator.learning.protocols import ActionSide, LanguageSide
+from coordinator.learning.teaching import Coordinator, Progress, is_outdated, unwatched
+from coordinator.storage.archive import Archive
+from coordinator.storage.model_file import OutdatedError, ReadOnlyError, opened
+from coordinator.storage.store import Change, Entry, Statement, Store
 from grounding_base.errors import LessonError, ModelError
 from language_net.learner import LanguageLearner, checked
 from language_net.words import LONGEST_NAME

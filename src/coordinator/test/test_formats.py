@@ -6,9 +6,9 @@ from pathlib import Path
 
 import pytest
 
+from coordinator.learning.teaching import Coordinator
 from coordinator.model import Model
-from coordinator.model_file import FORMAT_VERSION
-from coordinator.teaching import Coordinator
+from coordinator.storage.model_file import FORMAT_VERSION
 from sim_tutor.game import play
 
 

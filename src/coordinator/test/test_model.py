@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import pytest
 
+from coordinator.learning.remarks import Remarks
 from coordinator.model import Model
-from coordinator.model_file import opened
-from coordinator.remarks import Remarks
+from coordinator.storage.model_file import opened
 from grounding_base.errors import LessonError, ModelError
 from qtc_perception.tracks import Episode, Track
 from sim_tutor.game import play

@@ -5,10 +5,10 @@ from functools import cache
 
 import pytest
 
-from coordinator.lessons import Lesson
-from coordinator.role_assignment import RoleAssigner
+from coordinator.learning.lessons import Lesson
+from coordinator.learning.role_assignment import RoleAssigner
 from language_net.learner import LanguageLearner
-from qtc_perception.roles import likely_roles
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.tracks import Roles
 from sim_tutor.kitchen import demonstrate, true_agents, true_roles, with_roles
 from sim_tutor.kitchen_things import NAMES

@@ -6,12 +6,12 @@ import numpy as np
 import pytest
 
 from action_hmm.mean_paths import mean_paths
-from coordinator.describing import UNFAMILIAR
+from coordinator.answering.describing import UNFAMILIAR
 from coordinator.model import Model
-from qtc_perception.cutting import actions
-from qtc_perception.tracker import Pose, Snapshot
+from qtc_perception.streams.cutting import actions
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.tracker import Pose, Snapshot
 from qtc_perception.tracks import Episode, Track
-from qtc_perception.watching import Watch
 from sim_tutor.game import play
 from sim_tutor.stream import stream
 from sim_tutor.table import demonstrate

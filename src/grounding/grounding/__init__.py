@@ -9,8 +9,8 @@ from importlib import import_module
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
-    from coordinator.describing import Description as Description
-    from coordinator.describing import Meaning as Meaning
+    from coordinator.answering.describing import Description as Description
+    from coordinator.answering.describing import Meaning as Meaning
     from grounding.model import Model as Model
     from grounding_base.errors import GroundingError as GroundingError
     from qtc_perception.bodies import Body as Body
@@ -25,10 +25,10 @@ if TYPE_CHECKING:
 # Imported on first use, so that `grounding --help` loads neither Numba nor Polars.
 _HOMES = {
     "Body": "qtc_perception.bodies",
-    "Description": "coordinator.describing",
+    "Description": "coordinator.answering.describing",
     "Episode": "qtc_perception.tracks",
     "GroundingError": "grounding_base.errors",
-    "Meaning": "coordinator.describing",
+    "Meaning": "coordinator.answering.describing",
     "Model": "grounding.model",
     "Shape": "qtc_perception.bodies",
     "Track": "qtc_perception.tracks",

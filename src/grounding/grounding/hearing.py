@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 
-from coordinator.describing import Interpreter, Meaning
+from coordinator.answering.describing import Interpreter, Meaning
 from speech_input.audio import read_audio
 from speech_input.recogniser import DEFAULT_MODEL, Recogniser
 

@@ -6,7 +6,7 @@ from rich import box
 from rich.console import Console
 from rich.table import Table
 
-from coordinator.inventory import Inventory, KnownVerb
+from coordinator.answering.inventory import Inventory, KnownVerb
 from grounding_base.text import plain
 
 

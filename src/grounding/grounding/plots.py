@@ -9,7 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from action_hmm.verb import Verb
-from coordinator.inventory import Inventory
+from coordinator.answering.inventory import Inventory
 from grounding_base.errors import ModelError
 from grounding_base.files import PICTURES, check_output, replacing
 

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import grounding
-from coordinator.model_file import opened
+from coordinator.storage.model_file import opened
 from qtc_perception.declarations import declarations_of
 from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.tracks import Roles
@@ -111,7 +111,7 @@ def test_the_pages_takes(model, reference):
     pytest.importorskip("pybullet")
     from websockets.sync.client import connect
 
-    from qtc_perception.tracker_config import TrackerConfig
+    from qtc_perception.tracking.tracker_config import TrackerConfig
     from teaching_page.classroom import Classroom
     from teaching_page.graph.tracking import Tracking
     from teaching_page.server import Server

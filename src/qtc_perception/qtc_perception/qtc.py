@@ -8,9 +8,9 @@ from enum import StrEnum
 
 import numpy as np
 
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.compiled import compiled
 from qtc_perception.dead_band import steady
-from qtc_perception.roles import likely_roles
 from qtc_perception.tracks import Episode, Floats, Ints, Pair
 
 VERTICAL = 6

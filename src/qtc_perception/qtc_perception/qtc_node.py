@@ -7,7 +7,7 @@ from grounding_base.node import Shell, run
 from qtc_perception.conversions import snapshot_from
 from qtc_perception.frames import Snapshot
 from qtc_perception.qtc import Variant
-from qtc_perception.scene_relations import SceneRelations
+from qtc_perception.streams.scene_relations import SceneRelations
 
 
 class QtcNode(Shell):

@@ -13,9 +13,9 @@ from tf2_msgs.msg import TFMessage
 from grounding_base.limits import HIGHEST_RATE
 from grounding_base.node import LATCHED, SENSOR, Shell, run
 from qtc_perception.conversions import SnapshotWriter
-from qtc_perception.readings import names_objects, readings
-from qtc_perception.tracker import Tracker
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.tracking.readings import names_objects, readings
+from qtc_perception.tracking.tracker import Tracker
+from qtc_perception.tracking.tracker_config import TrackerConfig
 
 # Seconds without a pose before that is reported. Discovery takes a moment.
 PATIENCE = 3.0

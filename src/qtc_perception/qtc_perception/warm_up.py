@@ -2,10 +2,10 @@
 
 import numpy as np
 
-from qtc_perception.cutting import actions
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import moves, steady
-from qtc_perception.roles import likely_roles
 from qtc_perception.rotations import about
+from qtc_perception.streams.cutting import actions
 from qtc_perception.tracks import Episode, Pair, Track
 
 

@@ -8,12 +8,12 @@ from qtc_perception.bodies import Body, Shape
 from qtc_perception.declaration_arrays import DeclarationArrays, declared_in
 from qtc_perception.declarations import UNDECLARED, Declaration
 from qtc_perception.frames import Pose, Reading
-from qtc_perception.history import History
-from qtc_perception.readings import Readings
 from qtc_perception.rotations import about
-from qtc_perception.tracker import Tracker
-from qtc_perception.tracker_config import TrackerConfig
-from qtc_perception.watching import Watch
+from qtc_perception.streams.history import History
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.readings import Readings
+from qtc_perception.tracking.tracker import Tracker
+from qtc_perception.tracking.tracker_config import TrackerConfig
 
 KITCHEN = """
 objects:

@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from grounding_base.errors import RecordingError
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import follow, moves, steady
 from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.qtc import Variant, compress, relations, spell, states
-from qtc_perception.roles import likely_roles
-from qtc_perception.scene_relations import SceneRelations
+from qtc_perception.streams.scene_relations import SceneRelations
 from qtc_perception.tracks import Episode, Pair, Roles, Track
 
 

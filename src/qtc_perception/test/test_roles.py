@@ -6,13 +6,13 @@ import numpy as np
 import pytest
 
 from grounding_base.errors import RecordingError
-from qtc_perception.agents import agents
+from qtc_perception.agency.agents import agents
+from qtc_perception.agency.roles import likely_roles, second_landmarks
 from qtc_perception.bodies import Body, Shape
-from qtc_perception.cutting import Cutter, actions
 from qtc_perception.declarations import Declaration
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.roles import likely_roles, second_landmarks
 from qtc_perception.rotations import UNTURNED, about
+from qtc_perception.streams.cutting import Cutter, actions
 from qtc_perception.tracks import Episode, Roles, Track
 
 UP, GRIP = np.array([0, 0, 1.0]), np.array([-0.04, 0, 0.05])

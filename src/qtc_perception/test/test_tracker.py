@@ -8,10 +8,10 @@ from transforms3d.euler import euler2quat
 
 from grounding_base.errors import RecordingError
 from qtc_perception.frames import Pose, Reading, Snapshot
-from qtc_perception.readings import Readings, readings
-from qtc_perception.tracker import Tracker
-from qtc_perception.tracker_config import TrackerConfig
-from qtc_perception.watching import Watch
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.readings import Readings, readings
+from qtc_perception.tracking.tracker import Tracker
+from qtc_perception.tracking.tracker_config import TrackerConfig
 
 UPRIGHT = (1.0, 0.0, 0.0, 0.0)
 

@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
 
-from qtc_perception.agents import agents
+from qtc_perception.agency.agents import agents
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import moves, steady
-from qtc_perception.roles import likely_roles
 from qtc_perception.rotations import matrices
 from sim_tutor import kitchen, table
 

@@ -11,7 +11,7 @@ from grounding_base.errors import GroundingError
 from grounding_base.extras import needing
 from grounding_base.node import Shell, run
 from qtc_perception.conversions import snapshot_from
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.tracking.tracker_config import TrackerConfig
 
 try:
     with needing("page"):

@@ -5,9 +5,9 @@ import math
 import numpy as np
 
 from action_hmm.features.paths import reference
-from coordinator.inventory import KnownVerb
+from coordinator.answering.inventory import KnownVerb
 from coordinator.model import Model
-from coordinator.model_file import opened
+from coordinator.storage.model_file import opened
 from qtc_perception.dead_band import steady
 from qtc_perception.qtc import spell
 from qtc_perception.tracks import Episode, Floats, Roles, covered

@@ -179,7 +179,7 @@ def test_touch_and_keys_teach_on_a_tablet_and_text_stays_text(launch, serve, mod
 
 
 def test_tracked_things_are_drawn_as_they_are_and_a_second_landmark_is_chosen(launch, model):
-    from qtc_perception.tracker_config import TrackerConfig
+    from qtc_perception.tracking.tracker_config import TrackerConfig
     from teaching_page.classroom import Classroom
     from teaching_page.graph.tracking import Tracking
     from teaching_page.server import Server

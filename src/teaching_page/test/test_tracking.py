@@ -9,7 +9,7 @@ pytest.importorskip("fastapi")
 pytest.importorskip("pybullet")
 
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.tracking.tracker_config import TrackerConfig
 from teaching_page.classroom import Classroom
 from teaching_page.graph.tracking import Tracking
 from teaching_page.scene.dialogue import Dialogue

@@ -7,10 +7,10 @@ from rosbags import rosbag1, rosbag2
 from rosbags.typesys import Stores, get_types_from_msg, get_typestore
 
 from grounding_base.errors import RecordingError
-from qtc_perception.readings import Readings, readings
+from qtc_perception.tracking.readings import Readings, readings
 from qtc_perception.tracks import Episode, Track
-from track_recording.bag_salvage import Channel, Raw
-from track_recording.packed_poses import unpacked
+from track_recording.bags.bag_salvage import Channel, Raw
+from track_recording.bags.packed_poses import unpacked
 from track_recording.recordings import read, write
 
 START = 1_790_000_000
@@ -185,7 +185,7 @@ def test_a_file_that_is_no_bag(tmp_path, name, content):
 
 
 def test_a_bag_with_too_many_poses_is_refused(tmp_path, monkeypatch):
-    monkeypatch.setattr("track_recording.bag_contents.MOST_POSES", 100)
+    monkeypatch.setattr("track_recording.bags.bag_contents.MOST_POSES", 100)
     with pytest.raises(RecordingError, match="over 100 poses"):
         read(foreign_bag(tmp_path, "mcap"))
 

@@ -161,7 +161,7 @@ def test_bags_that_5f9253b_wrote_open_whole():
 
 def test_the_trackers_file_gives_a_foreign_bag_bodies_in_metres(tmp_path, monkeypatch):
     with monkeypatch.context() as foreign:
-        foreign.setattr("track_recording.bag_writer.LABELS", "/other")
+        foreign.setattr("track_recording.bags.bag_writer.LABELS", "/other")
         write([SCENE], tmp_path / "bags")
     tracker = tmp_path / "tracker.yaml"
     tracker.write_text("objects: {jug: {shape: cup, size: [0.1, 0.1, 0.2]}, left: {role: agent}}")

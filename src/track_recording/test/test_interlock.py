@@ -9,7 +9,7 @@ from grounding_base.interlock import SILENCE, ArmSide, Claim, Report, decode, en
 from qtc_perception.bodies import Body, Shape
 from qtc_perception.declarations import Declaration
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.watching import Watch
+from qtc_perception.streams.watching import Watch
 from track_recording.takes.journal import TakeJournal
 from track_recording.takes.narration import Narrated, Narration
 from track_recording.takes.segmenter import Segmenter

@@ -3,9 +3,9 @@ import pytest
 from rosbags.highlevel import AnyReader
 
 from grounding_base.errors import RecordingError
-from qtc_perception.cutting import actions
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.history import History
+from qtc_perception.streams.cutting import actions
+from qtc_perception.streams.history import History
 from qtc_perception.tracks import Episode, Track
 from track_recording.recordings import read, write
 

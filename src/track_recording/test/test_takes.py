@@ -2,9 +2,9 @@ import pytest
 
 from grounding_base.errors import LessonError, RecordingError
 from qtc_perception.frames import IDENTITY
-from qtc_perception.tracker import Pose, Snapshot
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.tracker import Pose, Snapshot
 from qtc_perception.tracks import Episode, Track
-from qtc_perception.watching import Watch
 from track_recording.takes.narration import Narration
 from track_recording.takes.segmenter import Segmenter
 from track_recording.takes.take import Take

@@ -18,11 +18,11 @@ from grounding_base.node import SENSOR, Shell, run
 from grounding_base.text import plain
 from qtc_perception.conversions import snapshot_from
 from qtc_perception.frames import Snapshot
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
 from qtc_perception.warm_up import warm_up
-from qtc_perception.watching import Watch
-from track_recording.bag_writer import warm_up_writing
+from track_recording.bags.bag_writer import warm_up_writing
 from track_recording.recorder.arm_link import ArmLink
 from track_recording.recorder.teacher import QueuedTeacher
 from track_recording.takes.folder import DISCARDED, TakeFolder

@@ -11,8 +11,8 @@ from grounding_base.errors import RecordingError
 from grounding_base.files import check_output, replacing
 from grounding_base.text_files import is_gzipped
 from qtc_perception.tracks import Episode
-from track_recording.csv_reader import read_csv
-from track_recording.csv_writer import write_csv
+from track_recording.tables.csv_reader import read_csv
+from track_recording.tables.csv_writer import write_csv
 from track_recording.thesis_xml import left_out, read_xml, write_xml
 from track_recording.units import metres_in, scaled
 
@@ -70,7 +70,7 @@ def write(episodes: Iterable[Episode], path: str | Path) -> None:
             warning = "warning: %s holds no %s; write CSV to keep them"
             logging.getLogger(__name__).warning(warning, path, lost)
     else:
-        from track_recording.bag_writer import write_bag
+        from track_recording.bags.bag_writer import write_bag
 
         for number, episode in enumerate(episodes, 1):  # numbered, since order matters to learning
             write_bag(episode, path / f"{number:05}")
@@ -95,8 +95,8 @@ def _read_bag(
     bag: Path, tracker: str | Path | None, sentences: str | Path | None, metres: float
 ) -> list[Episode]:
     # Imported here, since the bag libraries take as long to load as all the rest.
-    from qtc_perception.tracker_config import TrackerConfig
-    from track_recording.bag_reader import read_bag
+    from qtc_perception.tracking.tracker_config import TrackerConfig
+    from track_recording.bags.bag_reader import read_bag
 
     whole = bag.resolve()
     beside = whole.with_name((whole.name if bag.is_dir() else whole.stem) + SIDE_TABLE)

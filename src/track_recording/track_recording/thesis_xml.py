@@ -12,7 +12,7 @@ from defusedxml.ElementTree import ParseError, fromstring
 from grounding_base.errors import RecordingError
 from grounding_base.text_files import read_text
 from qtc_perception.tracks import Episode, Track
-from track_recording.track_table import table_of, tracks_of
+from track_recording.tables.track_table import table_of, tracks_of
 
 GAP = "[ \t\r\N{NO-BREAK SPACE}]*"
 NUMBER = rf"{GAP}[-+]?[0-9]+(?:\.[0-9]*)?(?:[eE][-+]?[0-9]+)?{GAP}"

@@ -11,9 +11,9 @@ from action_hmm.performing.courses import Course
 from action_hmm.performing.reproduction import Reproduction
 from action_hmm.performing.setting_down import places_to_set_down
 from action_hmm.performing.verdict import verdict
+from coordinator.answering.describing import Interpreter, Meaning
 from coordinator.commands.scenes import raised, tracks_of
 from coordinator.commands.skills import skill_of
-from coordinator.describing import Interpreter, Meaning
 from grounding_base.errors import MotionError
 from qtc_perception.bodies import Body
 from qtc_perception.dead_band import jitter, moves, steady

@@ -8,10 +8,10 @@ from typing import NamedTuple
 import numpy as np
 
 from action_hmm.performing.outlines import Outlines, separation, spatial
+from coordinator.answering.describing import Interpreter
 from coordinator.commands.intent import Intent, in_words
 from coordinator.commands.scenes import scene_of, tracks_of
 from coordinator.commands.skills import skill_of
-from coordinator.describing import Interpreter
 from grounding_base.errors import MotionError
 from qtc_perception.bodies import Body
 from qtc_perception.rotations import UNTURNED, angles_between

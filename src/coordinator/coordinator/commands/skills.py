@@ -12,7 +12,7 @@ from action_hmm.performing.courses import Course
 from action_hmm.performing.skill import Skill
 from action_hmm.presets import PRESETS
 from action_hmm.verb import Verb
-from coordinator.describing import Interpreter
+from coordinator.answering.describing import Interpreter
 from grounding_base.errors import MotionError
 from qtc_perception.bodies import Body
 from qtc_perception.dead_band import steady

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from coordinator.learning.protocols import ActionSide, LanguageSide
 from coordinator.model import Model
-from coordinator.protocols import ActionSide, LanguageSide
 from grounding_base.errors import LessonError
 from grounding_base.text import Words, split
 from language_net.words import SLOTS

@@ -5,7 +5,7 @@ from contextlib import contextmanager
 
 from joblib import Parallel, delayed, parallel_config
 
-from coordinator.teaching import Progress
+from coordinator.learning.teaching import Progress
 from grounding.evaluation.experiments import Job
 from grounding.evaluation.results import Result, summarise
 from grounding_base.errors import GroundingError

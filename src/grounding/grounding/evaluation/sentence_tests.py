@@ -8,7 +8,7 @@ from rapidfuzz.distance import Levenshtein
 
 from action_hmm.learner import ActionLearner
 from action_hmm.observation import Observation
-from coordinator.describing import Description, Interpreter
+from coordinator.answering.describing import Description, Interpreter
 from grounding.evaluation.corpus import Example, Fold, taught
 from grounding.evaluation.results import Tally
 from grounding_base.text import split

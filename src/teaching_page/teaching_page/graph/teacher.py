@@ -13,7 +13,7 @@ from grounding_base.worker import Waiter
 from qtc_perception.conversions import demonstration
 from qtc_perception.tracks import Episode
 from teaching_page.board import PageError
-from track_recording.bag_writer import warm_up_writing
+from track_recording.bags.bag_writer import warm_up_writing
 from track_recording.takes.folder import TakeFolder
 
 # Seconds for the coordinator to turn up, and to answer.

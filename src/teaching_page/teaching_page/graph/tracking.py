@@ -13,9 +13,9 @@ import numpy as np
 from qtc_perception.bodies import Body
 from qtc_perception.frames import Pose, Snapshot
 from qtc_perception.rotations import matrices
-from qtc_perception.tracker_config import TrackerConfig
+from qtc_perception.streams.watching import Watch
+from qtc_perception.tracking.tracker_config import TrackerConfig
 from qtc_perception.tracks import Episode
-from qtc_perception.watching import Watch
 from teaching_page.board import Board, PageError, rounded
 from teaching_page.scene.looks import size_of
 from teaching_page.scene.world import RECORDING, Arm

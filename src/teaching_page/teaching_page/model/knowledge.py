@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import Self
 
 from coordinator.model import Model
-from coordinator.model_file import opened
+from coordinator.storage.model_file import opened
 from qtc_perception.bodies import Body
 from qtc_perception.tracks import Roles
 from teaching_page.board import Fields

@@ -8,7 +8,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from coordinator.model import Model
-from coordinator.model_file import opened
+from coordinator.storage.model_file import opened
 from grounding_base.errors import GroundingError, LessonError
 from qtc_perception.tracks import Episode
 from teaching_page.board import PageError

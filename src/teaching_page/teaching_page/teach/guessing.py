@@ -4,11 +4,11 @@ from itertools import groupby
 
 import numpy as np
 
-from coordinator.live_description import describe_live
+from coordinator.answering.live_description import describe_live
 from coordinator.model import Model
 from grounding_base.errors import GroundingError
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.qtc import states
-from qtc_perception.roles import likely_roles
 from qtc_perception.tracks import Episode, Roles
 from teaching_page.board import Fields, rounded
 

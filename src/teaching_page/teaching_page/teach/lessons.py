@@ -5,7 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
 
-from coordinator.model_file import opened
+from coordinator.storage.model_file import opened
 from qtc_perception.tracks import Episode
 from teaching_page.board import Board, PageError, Text
 from teaching_page.model.library import Library

@@ -10,10 +10,10 @@ from dataclasses import replace
 
 from grounding_base.errors import RecordingError
 from grounding_base.interlock import TakeSide
+from qtc_perception.agency.roles import likely_roles
 from qtc_perception.dead_band import moves, steady
 from qtc_perception.frames import Snapshot
-from qtc_perception.history import History
-from qtc_perception.roles import likely_roles
+from qtc_perception.streams.history import History
 from qtc_perception.tracks import Episode
 from track_recording.takes.pending import PendingTakes
 from track_recording.takes.segmenter import Segmenter

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from grounding_base.errors import RecordingError
 from qtc_perception.tracks import Episode
-from track_recording.bag_writer import write_bag
+from track_recording.bags.bag_writer import write_bag
 
 # Folder scans skip both, so nothing in them is taught.
 DISCARDED, UNSETTLED = ".discarded", ".unsettled"

@@ -9,7 +9,7 @@ from typing import Any, TextIO
 from grounding_base.errors import RecordingError
 from qtc_perception.declarations import Declaration
 from qtc_perception.frames import Pose, Snapshot
-from qtc_perception.history import History
+from qtc_perception.streams.history import History
 from qtc_perception.tracks import Episode
 from track_recording.takes.take import take_name
 

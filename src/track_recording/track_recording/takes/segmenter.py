@@ -4,8 +4,8 @@ import math
 from collections.abc import Callable
 
 from qtc_perception.frames import Snapshot
+from qtc_perception.streams.watching import Watch
 from qtc_perception.tracks import Episode
-from qtc_perception.watching import Watch
 
 # Seconds without poses that end an action.
 LULL = 2.0

@@ -1,0 +1,1 @@
+"""What a learned model says of a motion, of a sentence, and of itself."""

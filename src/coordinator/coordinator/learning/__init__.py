@@ -1,0 +1,1 @@
+"""Lessons: checked, given their roles, and taught to both sides."""

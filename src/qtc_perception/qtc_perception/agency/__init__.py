@@ -1,0 +1,1 @@
+"""Who did what: hands, grips, and the roles of the things."""

@@ -1,0 +1,1 @@
+"""Live poses: gathered, cut into actions, and related."""

@@ -1,0 +1,1 @@
+"""From a tracker's readings to clean poses in one world frame."""

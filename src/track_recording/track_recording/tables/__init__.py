@@ -1,0 +1,1 @@
+"""CSV files of tracks and of sentences."""
