@@ -64,7 +64,8 @@ class Solid(NamedTuple):
     def lies_on(self, other: "Solid", tolerance: float = 0.015) -> bool:
         """Whether it rests on the other, or in it."""
         lowest, highest = other.floor - tolerance, other.top + tolerance
-        above = self.bottom > other.bottom + 0.002 or (other.holds and self.radius < other.radius)
+        narrower = bool(self.size[:2].min() < other.size[:2].min())
+        above = self.bottom > other.bottom + 0.002 or (other.holds and narrower)
         return above and lowest < self.bottom < highest and other.covers(self.position)
 
 

@@ -117,5 +117,6 @@ def _motion(draft: Draft, names: tuple[str, ...], others: Scene, rows: Floats) -
         bottoms = positions[:, 2] - half_heights(draft.thing, orientations)
         rests = np.minimum(abs(bottoms - landmark.top), abs(bottoms - landmark.floor)) < SUNK
         touching = np.where(rows[:, BESIDE] > 0, gaps < SUNK / 2, rests & (gaps < 0))
+        touching &= rows[:, TIED] > 0.999
     marks = rows[:, PROGRESS], rows[:, TIED] > 0.999, touching, pushed, rows[:, PAUSE]
     return Motion(names[0], names[1:], positions, orientations, *marks)
