@@ -15,7 +15,7 @@ from action_hmm.modes import Modes, labelled
 from action_hmm.observation import Layout, Observation, layout
 from action_hmm.presets import Preset
 from action_hmm.recognition.moments import Moments
-from action_hmm.recognition.novelty import Expectation, partition
+from action_hmm.recognition.novelty import Expectation, allowance, partition
 from action_hmm.states.hmm import Hmm
 from action_hmm.states.merging import generalise, log_posterior, memorise
 from action_hmm.states.phases import Phases
@@ -107,7 +107,11 @@ class Verb:
         evidence, novelty = np.array([own.judge(traits) for own in self._expectations]).swapaxes(
             0, 1
         )
-        return evidence.max(axis=0), novelty.min(axis=0)
+        return evidence.max(axis=0), novelty.min(axis=0) / self._allowance
+
+    @cached_property
+    def _allowance(self) -> float:
+        return allowance(self._traits[self._partition[0]])
 
     @cached_property
     def _expectations(self) -> list[Expectation]:

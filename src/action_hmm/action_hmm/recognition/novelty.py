@@ -25,6 +25,8 @@ ANY_MOTION, MOST_NATS = 1.5, 10.0
 FEWEST_WITNESSES, CONTRADICTS, STANDS_OUT = 3, 1.15, 6.0
 FEW = 6  # among more examples than this, the oddest is odder by chance
 MOST_ODD = 0.3  # as a share of the examples
+# From so many examples on, a verb's limit is raised until 95% of them stay below this novelty.
+MANY, USUAL = 12, 0.25
 EXCUSABLE = np.isin(NAMES, INCIDENTAL)
 # If all examples end this clearly before the landmark, or all beyond it, then their starts explain
 # which side they end on.
@@ -83,6 +85,14 @@ class Expectation:
         nats = self._nats(seen)
         evidence = np.nansum(self._peaks - np.minimum(nats, MOST_NATS), axis=1)
         return evidence, (np.fmax(nats - CHANCE, 0) / self._limit).sum(axis=1)
+
+
+def allowance(examples: Floats) -> float:
+    """The factor by which a verb's novelty is lowered, since its own examples are often odd."""
+    if len(examples) < MANY:
+        return 1.0
+    each = Expectation(examples, left_out=True).novelty(examples)
+    return float(np.clip(np.quantile(each, 0.95) / USUAL, 1, MOST_LENIENCE))
 
 
 def partition(examples: Floats) -> tuple[NDArray[np.bool_], NDArray[np.bool_]]:
