@@ -221,6 +221,13 @@ def test_teaching_by_hand_gives_bags_that_teach_the_same(graph, run):
     def say(sentence):
         graph.publish("sentence", String(data=sentence))
 
+    def sees_objects():
+        table.rest(LESSONS[0], 0, 0.2)
+        return graph.call(Trigger, "recorder/start").success
+
+    graph.until(sees_objects)
+    expect("Recording")
+    service("cancel")
     hands = [(service, say), (pedal, say), (lambda _: type_in(""), type_in), (service, say)]
     for number, (lesson, (press, tell)) in enumerate(zip(LESSONS, hands, strict=False)):
         table.rest(lesson, 0, 1.5)
