@@ -31,7 +31,7 @@ MADE := $(BIN)/.$(notdir $(PYTHON))-$(or $(ROS_DISTRO),$(WHEELS))
 # What colcon copies or compiles. The Python sources are linked.
 BUILT := $(wildcard src/*/package.xml src/*/setup.* src/grounding_msgs/*/* launch/*)
 
-bench: BENCHMARKS ?= speed interfaces formats robots scaling page graph halting clock_speed \
+bench: BENCHMARKS ?= speed interfaces formats robots kinematics scaling page graph halting clock_speed \
 	navigator_speed
 figures: BENCHMARKS ?= tutor accuracy kitchen novelty watching arm speech clock clock_transfer navigator \
 	navigator_base
