@@ -72,4 +72,5 @@ def main() -> None:
         note(f"error: {error}")
         sys.exit(1)
     finally:
-        gc.freeze()  # collecting Numba's objects at exit would take a tenth of a second
+        if "torch" not in sys.modules:  # whose bindings would report all that is left as leaked
+            gc.freeze()  # collecting Numba's objects at exit would take a tenth of a second

@@ -23,9 +23,9 @@ from qtc_perception.rotations import angles_between
 from qtc_perception.solids import Scene
 from qtc_perception.tracks import Episode, Floats, Roles, Track
 
-# A reading is sure from this probability on: after one or two lessons, and after more. Then what
-# doubt is left is mostly about how sloppy the teacher was.
-SURE_AT_FIRST, SURE = 0.9, 0.6
+# A reading is sure from this probability on, for each number of lessons. What doubt is left after
+# more is about how sloppy the teacher was, and another lesson would not settle it.
+SURE = {1: 0.9, 2: 0.9, 3: 0.6, 4: 0.6}
 # A verb whose motion is larger, in metres, was not taught at a table.
 LARGEST = 2.0
 # Metres, beyond the tracker's noise, and radians by which a bystander is disturbed.
@@ -63,7 +63,7 @@ class Intent:
         skill = skill_of(known, self.action, sizes or {}, tracker)
         self._plan = Reproduction(skill, names, raised(scene, -table))
         self.probability, self.question = self._plan.probability, None
-        sure = SURE_AT_FIRST if len(skill.courses) < 3 else SURE
+        sure = SURE.get(len(skill.courses), 0.0)
         if self.probability < sure and (readings := self._plan.readings):
             self.question = (
                 f"should {self.thing} end {readings[0]}, or {readings[1]}? "
