@@ -197,6 +197,8 @@ def test_a_recorder_that_starts_while_the_arm_moves_takes_none_of_it(graph):
     lab.send("command", ONTO)
     lab.phase("moving")
     lab.start_recorder()
+    reports = graph.listen(String, REPORTS)
+    graph.until(lambda: reports and decode(Report, reports[-1].data).request)  # it found the arm
     assert "the arm" in lab.call("recorder/start").message
     graph.processes["executive"].kill()
     lab.begin()  # a dead executive holds nobody up
