@@ -93,6 +93,23 @@ def test_the_mouth_is_tipped_over_the_vessel_whatever_the_height(known, height):
     assert axes[-1] == pytest.approx(UP, abs=0.01)
 
 
+@pytest.mark.parametrize("sloppy", range(3))
+def test_a_lesson_that_only_grazed_the_landmark_is_not_imitated(tmp_path, sloppy):
+    def over(number):
+        shares, aside = np.linspace(0, 1, 60), 0.048 * (number == sloppy)
+        arch = np.outer(np.sin(np.pi * shares), [aside, 0, 0.15 + 0.03 * number])
+        path = np.array([0.5, -0.2, 0.02]) + np.outer(shares, [0, 0.4, 0]) + arch
+        tracks = {MUG: Track(2 * shares, path), BOWL: Track([0], [[0.5, 0, 0.02]])}
+        bodies = {MUG: Body(size=(0.04, 0.04, 0.04)), BOWL: Body(size=(0.1, 0.1, 0.04))}
+        return Episode(str(number), tracks, "fly the mug over the bowl", bodies=bodies)
+
+    taught(tmp_path, 1, ["lift"])
+    (model := Model(tmp_path / "verbs.model")).teach(map(over, range(3)))
+    scene = {MUG: SMALL, BOWL: cup(0.5, 0.1, 0.2, 0.08)}
+    motion = best(model.interpreter(), "fly the mug over the bowl", scene)
+    assert np.hypot(*(motion.positions[:, :2] - [0.5, 0.1]).T).min() < 0.03
+
+
 def test_a_shake_keeps_its_strokes(known):
     heights = best(known, "shake the mug", {MUG: SMALL}).positions[:, 2]
     turns = heights[np.flatnonzero(np.diff(np.sign(np.diff(heights)))) + 1]

@@ -12,8 +12,9 @@ from action_hmm.features.poses import CYCLES_KEPT, LOOP, PHASE_STEPS
 from action_hmm.features.traits import PRIORS
 from action_hmm.observation import Observation, layout
 from action_hmm.performing.courses import Course
-from action_hmm.performing.events import Event, Example
+from action_hmm.performing.events import Event, Example, Visit
 from action_hmm.performing.goals import Origin, goals
+from action_hmm.performing.outlines import OVERLAP
 from action_hmm.performing.supports import Height, Relation, Support
 from action_hmm.performing.turning import Tipping, yaws
 from action_hmm.presets import PRESETS
@@ -64,7 +65,17 @@ class Skill:
         values = np.hstack([np.array([one.traits for one in self._seen]) / TOLERANCES, 3 * counts])
         apart = np.nansum(abs(values[:, None] - values), axis=(1, 2))
         usable = self.event.steps if self.event else range(len(self.examples))
-        return sorted(usable, key=lambda i: (apart[i], -i))
+        grazing = self._grazing()
+        return sorted(usable, key=lambda i: (i in grazing, apart[i], -i))
+
+    def _grazing(self) -> set[int]:
+        """The examples that pass over the landmark's edge, where most pass over its middle."""
+        event = self.event
+        if not event or not event.over or event.tips or event.touches or event.enters:
+            return set()
+        visits = (Visit.of(e.course, event.landmark, tips=False) for e in self.examples)
+        closest = [float(visit.separations.min()) for visit in visits]
+        return {i for i, own in enumerate(closest) if own > median(closest) + OVERLAP / 2}
 
     @cached_property
     def precondition(self) -> Support | None:
